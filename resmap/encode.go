@@ -1,0 +1,73 @@
+package resmap
+
+import (
+	"bytes"
+	"io"
+	"runtime"
+
+	"github.com/strake-dev/strake/internal/parallel"
+	"github.com/strake-dev/strake/internal/tree"
+	"github.com/strake-dev/strake/internal/yamlio"
+)
+
+// EncodeAsYAML returns the resources as kustomize prints them, separated by ---.
+func (m *ResMap) EncodeAsYAML() ([]byte, error) {
+	pieces, err := m.encode()
+	return bytes.Join(pieces, nil), err
+}
+
+// WriteTo writes what [ResMap.EncodeAsYAML] returns. If a resource cannot be
+// encoded, it writes nothing at all.
+func (m *ResMap) WriteTo(w io.Writer) (written int64, err error) {
+	pieces, err := m.encode()
+	for i := 0; i < len(pieces) && err == nil; i++ {
+		var n int
+		n, err = w.Write(pieces[i])
+		written += int64(n)
+	}
+	return written, err
+}
+
+// encode prints runs of resources side by side. There are several runs for each
+// core, since resources of one kind, and so of one size, tend to stand together.
+func (m *ResMap) encode() ([][]byte, error) {
+	const minRun, runsPerCore = 16, 16
+	resources := m.Resources()
+	run := max(minRun, len(resources)/(runsPerCore*runtime.GOMAXPROCS(0)))
+	pieces := make([][]byte, (len(resources)+run-1)/run)
+	err := parallel.For(len(pieces), func(piece int) (err error) {
+		start, end := piece*run, min(len(resources), (piece+1)*run)
+		size := 0
+		for _, r := range resources[start:end] {
+			size += printedSize(r.Root(), 0)
+		}
+		buf := make([]byte, 0, size)
+		for i := start; i < end; i++ {
+			if i > 0 {
+				buf = append(buf, "---\n"...)
+			}
+			if buf, err = yamlio.AppendYAML(buf, resources[i].Root()); err != nil {
+				return resources[i].Explain(err)
+			}
+		}
+		pieces[piece] = buf
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return pieces, nil
+}
+
+// printedSize estimates generously, since a buffer that has to grow costs more than the printing.
+func printedSize(n *tree.Node, indent int) int {
+	const charsPerLine, punctuation = 32, 6
+	size := len(n.Value) + len(n.Value)/charsPerLine*indent + punctuation
+	for _, item := range n.Items {
+		size += indent + printedSize(item, indent)
+	}
+	for i := range n.Fields {
+		size += indent + len(n.Fields[i].Key) + printedSize(n.Fields[i].Value, indent+2)
+	}
+	return size
+}
