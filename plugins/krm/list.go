@@ -34,6 +34,15 @@ type List struct {
 // lets providers create, update and delete things outside it.
 const AllowChangesAnnotation = "strake.dev/allow-changes"
 
+// The limits that the person who started a build has set. Each is "true" on a
+// list if a function that starts others, as Provider and Compose do, must refuse
+// to run programs outside a container, or to give a container the network. Other
+// hosts set neither, and confine the function themselves.
+const (
+	DenyExecAnnotation    = "strake.dev/deny-exec"    // lifted by --enable-exec
+	DenyNetworkAnnotation = "strake.dev/deny-network" // lifted by --network
+)
+
 // VersionAnnotation is the version of the strake that sent a list to strake-fn.
 const VersionAnnotation = "strake.dev/version"
 
