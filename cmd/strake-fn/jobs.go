@@ -7,13 +7,22 @@ import (
 	"strings"
 
 	"github.com/strake-dev/strake/api/diag"
+	"github.com/strake-dev/strake/internal/buildfn"
 	"github.com/strake-dev/strake/internal/version"
+	"github.com/strake-dev/strake/plugins/compose"
 	"github.com/strake-dev/strake/plugins/krm"
+	"github.com/strake-dev/strake/plugins/provider/host"
+	"github.com/strake-dev/strake/plugins/prune"
 )
 
 // jobs returns the functions by the kind of their configuration.
 func jobs() map[string]krm.Function {
-	return map[string]krm.Function{}
+	return map[string]krm.Function{
+		prune.Kind: prune.Run,
+		"Provider": host.Run,
+		"Compose":  compose.Run,
+		"Build":    buildfn.Run,
+	}
 }
 
 func dispatch(ctx context.Context, list *krm.List) error {
