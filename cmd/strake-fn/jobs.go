@@ -13,15 +13,17 @@ import (
 	"github.com/strake-dev/strake/plugins/krm"
 	"github.com/strake-dev/strake/plugins/provider/host"
 	"github.com/strake-dev/strake/plugins/prune"
+	"github.com/strake-dev/strake/plugins/validate"
 )
 
 // jobs returns the functions by the kind of their configuration.
 func jobs() map[string]krm.Function {
 	return map[string]krm.Function{
-		prune.Kind: prune.Run,
-		"Provider": host.Run,
-		"Compose":  compose.Run,
-		"Build":    buildfn.Run,
+		validate.Kind: validate.Run,
+		prune.Kind:    prune.Run,
+		"Provider":    host.Run,
+		"Compose":     compose.Run,
+		"Build":       buildfn.Run,
 	}
 }
 

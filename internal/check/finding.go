@@ -40,3 +40,5 @@ func FindingOf(d *diag.Diagnostic) Finding {
 		Severity: d.Severity, Field: d.Field, Message: d.Message, Notes: d.Notes, Hint: d.Hint, Sensitive: d.Sensitive,
 	}
 }
+
+func failureOf(err error) *Finding { return new(FindingOf(diag.From(err)[0])) }

@@ -90,16 +90,21 @@ func isListPunctuation(r rune) bool { return strings.ContainsRune(`", `, r) }
 func splitPath(err *field.Error) (path, detail string) {
 	path, detail = err.Field, err.Detail
 	if path == "<nil>" {
-		path = ""
-		if parts := leadingPath().FindStringSubmatch(detail); parts != nil {
-			path, _ = strconv.Unquote(parts[1])
-			detail = parts[2]
-		} else if parts := trailingPath().FindStringSubmatch(detail); parts != nil {
-			path, detail = parts[2], parts[1]
-		}
+		path, detail = pathInText(detail)
 	}
 	path = strings.TrimPrefix(path, ".")
 	return path, strings.TrimPrefix(strings.TrimPrefix(detail, "."), path+" in body ")
+}
+
+func pathInText(text string) (path, detail string) {
+	if parts := leadingPath().FindStringSubmatch(text); parts != nil {
+		path, _ = strconv.Unquote(parts[1])
+		return path, parts[2]
+	}
+	if parts := trailingPath().FindStringSubmatch(text); parts != nil {
+		return parts[2], parts[1]
+	}
+	return "", text
 }
 
 // shownValue returns the value that err is about, if it is short and says something.

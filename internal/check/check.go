@@ -1,0 +1,183 @@
+package check
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/strake-dev/strake/api/diag"
+	"github.com/strake-dev/strake/resource"
+)
+
+// A Mode says what is checked, and what an invalid object does to a build.
+type Mode string
+
+// The modes. The empty one means [Auto].
+const (
+	Auto   Mode = "auto"   // custom resources whose CRD is known; what may yet be mended is only a warning
+	Warn   Mode = "warn"   // the same, and every error is only a warning
+	Strict Mode = "strict" // every object, as it stands
+	Ignore Mode = "ignore" // nothing
+)
+
+// ParseMode returns the mode of a name, which may be empty.
+func ParseMode(name string) (Mode, error) {
+	names := []string{string(Auto), string(Warn), string(Strict), string(Ignore)}
+	if name == "" {
+		return Auto, nil
+	}
+	if !slices.Contains(names, name) {
+		return "", diag.Errorf(diag.Pos{}, "%q is not a mode of validation", name).
+			WithHint("use auto, warn, strict or ignore").Suggesting(name, names)
+	}
+	return Mode(name), nil
+}
+
+// ExemptAnnotation, set to "ignore", keeps one object from being validated.
+const ExemptAnnotation = "strake.dev/validate"
+
+// Options say what to check, and against what.
+type Options struct {
+	// Mode is [Auto] if empty.
+	Mode Mode
+	// CRDs define kinds for every target that does not define them itself.
+	// Crossplane's XRDs count too, and any other object is passed over.
+	CRDs []*resource.Resource
+	// Previous are the objects that those being checked would replace.
+	Previous []*resource.Resource
+	// Catalogues are folders of JSON Schemas, or templates for the path of one.
+	Catalogues []string
+	// Cluster reads missing CRDs and previous objects from the kubeconfig's cluster.
+	Cluster bool
+	// RequireSchemas makes an object that has no schema an error.
+	RequireSchemas bool
+	// SensitiveData says that the server knows x-kubernetes-sensitive-data, and so accepts it in a CRD.
+	SensitiveData bool
+}
+
+// A Target is objects that are applied together.
+type Target struct {
+	Resources []*resource.Resource
+	CRDs      []*resource.Resource // definitions that are not themselves checked
+	Previous  []*resource.Resource // looked in before those of the options
+	// Loose targets are plain files, which may refer to each other's objects.
+	Loose bool
+}
+
+// A Report is the outcome of a check.
+type Report struct {
+	Diagnostics diag.List
+	About       map[*diag.Diagnostic]*resource.Resource
+	Checked     int
+	Exempt      int
+	NoSchema    map[resource.Gvk]int // counted only in strict mode, or if schemas are required
+}
+
+// A Judge gives the API server's verdicts.
+type Judge interface {
+	// Prepare says that a request is about to come.
+	Prepare()
+	Judge(ctx context.Context, request *Request) (*Response, error)
+}
+
+// A Checker checks targets. It is safe for concurrent use if its judge is.
+type Checker struct {
+	options  Options
+	judge    Judge
+	given    definitions
+	previous previousObjects
+}
+
+// New returns a checker, which calls judge only when it has work for it.
+func New(judge Judge, options Options) *Checker {
+	return &Checker{options: options, judge: judge, given: findDefinitions(options.CRDs), previous: indexPrevious(options.Previous)}
+}
+
+// Check reports on all the targets at once. A definition in one of them serves
+// the others too, unless they disagree on it. The error is for a check that
+// could not be made, never for what one found.
+func (c *Checker) Check(ctx context.Context, targets ...Target) (Report, error) {
+	if c.options.Mode == Ignore {
+		return Report{}, nil
+	}
+	p := c.plan(targets)
+	if len(p.jobs) > 0 {
+		c.judge.Prepare()
+		response, err := c.judge.Judge(ctx, p.request())
+		if err != nil {
+			return Report{}, err
+		}
+		if err := p.record(response); err != nil {
+			return Report{}, err
+		}
+	}
+	if c.options.Mode == Warn {
+		for _, d := range p.report.Diagnostics {
+			if d.Severity == diag.Error {
+				d.Severity = diag.Warning
+			}
+		}
+	}
+	p.report.Diagnostics = p.report.Diagnostics.Sorted()
+	return p.report, nil
+}
+
+func (p *plan) record(response *Response) error {
+	p.report.Checked = len(p.jobs) - len(response.NoSchema)
+	for _, i := range response.NoSchema {
+		if i < 0 || i >= len(p.jobs) {
+			return fmt.Errorf("the validator spoke of object %d out of %d", i, len(p.jobs))
+		}
+		p.lacksSchema(p.jobs[i].object)
+	}
+	for _, f := range response.Findings {
+		if f.Object < 0 || f.Object >= len(p.jobs) {
+			return fmt.Errorf("the validator spoke of object %d out of %d", f.Object, len(p.jobs))
+		}
+		p.add(p.jobs[f.Object].object, p.diagnose(&p.jobs[f.Object], f))
+	}
+	return nil
+}
+
+func (p *plan) diagnose(j *job, f Finding) *diag.Diagnostic {
+	at := j.object.Root().Locate(f.Field)
+	d := f.Diagnostic()
+	d.Pos, d.Resource, d.Sensitive = at.Pos(), j.object.String(), d.Sensitive || j.object.IsSecret()
+	if f.Reason == UnknownField {
+		d.Pos = at.KeyPos
+	}
+	if !d.Pos.IsValid() {
+		d.Pos = j.object.Pos()
+	}
+	if d.Severity == diag.Error && p.options.Mode != Strict {
+		if excuse, ok := j.excuse(f, at); ok {
+			d.Severity = diag.Warning
+			if excuse != "" {
+				d.Hint = ""
+				d.WithNote("%s", excuse)
+			}
+		}
+	}
+	return d
+}
+
+func (p *plan) lacksSchema(r *resource.Resource) {
+	if p.options.Mode != Strict && !p.options.RequireSchemas {
+		return
+	}
+	if p.report.NoSchema == nil {
+		p.report.NoSchema = map[resource.Gvk]int{}
+	}
+	p.report.NoSchema[r.Gvk()]++
+	if p.options.RequireSchemas {
+		p.add(r, r.Errorf("kind", "no schema is known for %s %s", r.APIVersion(), r.Kind()).
+			WithHint("give its CRD with --crds or --cluster, or a catalogue with --schemas"))
+	}
+}
+
+func (p *plan) add(about *resource.Resource, d *diag.Diagnostic) {
+	if p.report.About == nil {
+		p.report.About = map[*diag.Diagnostic]*resource.Resource{}
+	}
+	p.report.Diagnostics, p.report.About[d] = append(p.report.Diagnostics, d), about
+}
