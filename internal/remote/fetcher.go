@@ -1,95 +1,75 @@
 // Package remote fetches the git repositories and HTTP files that kustomizations name.
 //
-// [ParseRepo] and [IsHTTP] tell references from local paths, and a [Fetcher] gets them.
-// No error and no exported field holds a credential.
+// [ParseRepo] and [IsHTTP] tell references from local paths, and a [Fetcher] gets
+// them, through a cache on disk. No error and no exported field holds a credential.
 package remote
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"fmt"
-	"net/http"
-	"os"
-	"path/filepath"
 	"sync"
-
-	"github.com/strake-dev/strake/internal/git"
-	"github.com/strake-dev/strake/internal/load"
+	"time"
 )
 
-// ErrNotAFile says that an http(s) reference should be tried as a repository.
-var ErrNotAFile = errors.New("the URL does not name a file")
+// maxTransfers keeps a wide build from looking like an attack to a server.
+const maxTransfers = 8
 
 // Options configure a [Fetcher].
 type Options struct {
-	Offline  bool   // serve everything from the cache, however old
-	CacheDir string // "" for the user's cache
+	// Offline serves everything from the cache, however old, and fails on what is not there.
+	Offline bool
+
+	// CacheDir is where the cache is kept, or "off". It defaults to $STRAKE_CACHE_DIR, then to the user's cache folder.
+	CacheDir string
 }
 
-// A Fetcher serves one run, and is safe for concurrent use.
+// A Fetcher serves one run, in which it fetches nothing twice. It is safe for concurrent use.
 type Fetcher struct {
-	options Options
-	mu      sync.Mutex
-	dirs    map[Repo]string
+	offline   bool
+	cache     *cache
+	stallTime time.Duration
+	slots     chan struct{}
+	prompt    sync.Mutex
+
+	checkouts, downloads memo
 }
 
 // NewFetcher returns a Fetcher, which does no I/O until it is used.
 func NewFetcher(options Options) *Fetcher {
-	return &Fetcher{options: options, dirs: map[Repo]string{}}
+	return &Fetcher{
+		offline:   options.Offline,
+		cache:     newCache(options.CacheDir),
+		stallTime: time.Minute,
+		slots:     make(chan struct{}, maxTransfers),
+	}
 }
 
-// Checkout returns the resolved top folder of the repository's files, which stays until [Fetcher.Close].
-func (f *Fetcher) Checkout(ctx context.Context, repo Repo) (dir string, err error) {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	repo.Path = ""
-	if dir, ok := f.dirs[repo]; ok {
-		return filepath.EvalSymlinks(dir)
-	}
-	if dir, err = os.MkdirTemp("", "strake-"); err != nil {
-		return "", err
-	}
-	for _, args := range [][]string{{"init"}, {"fetch", "--depth=1", "--", repo.URL, cmp.Or(repo.Ref, "HEAD")}, {"checkout", "FETCH_HEAD"}} {
-		if _, err := (git.Runner{Dir: dir}).Output(ctx, args...); err != nil {
-			os.RemoveAll(dir)
-			return "", err
+// Close gives up the checkouts, and trims the cache if this run added to it.
+func (f *Fetcher) Close() { f.cache.close() }
+
+// A memo remembers one result for each key.
+type memo struct{ results sync.Map }
+
+type result struct {
+	once      sync.Once
+	text      string
+	err       error
+	cancelled bool
+}
+
+// once calls fetch for the first caller with key, and makes the others wait for it.
+func (f *Fetcher) once(ctx context.Context, m *memo, key string, fetch func() (string, error)) (string, error) {
+	for {
+		entry, _ := m.results.LoadOrStore(key, new(result))
+		r := entry.(*result)
+		r.once.Do(func() {
+			f.slots <- struct{}{}
+			defer func() { <-f.slots }()
+			r.text, r.err = fetch()
+			r.cancelled = r.err != nil && ctx.Err() != nil
+		})
+		if !r.cancelled || ctx.Err() != nil {
+			return r.text, r.err
 		}
-	}
-	f.dirs[repo] = dir
-	return filepath.EvalSymlinks(dir)
-}
-
-// File is [Fetcher.Download] for a place where a repository may stand too, as under
-// resources. If address should be tried as one, the error matches [ErrNotAFile].
-func (f *Fetcher) File(ctx context.Context, address string) (string, error) {
-	text, err := f.Download(ctx, address)
-	if _, ok, _ := ParseRepo(address); ok && err != nil {
-		return "", ErrNotAFile
-	}
-	return text, err
-}
-
-// Download returns the content at an http(s) URL that can only be a file, such as a patch or a generator's input.
-func (f *Fetcher) Download(ctx context.Context, address string) (string, error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
-	if err != nil {
-		return "", err
-	}
-	response, err := http.DefaultClient.Do(request)
-	if err != nil {
-		return "", err
-	}
-	defer response.Body.Close()
-	if response.StatusCode/100 != 2 {
-		return "", fmt.Errorf("cannot fetch %s: %s", Redact(address), response.Status)
-	}
-	return load.ReadAll(response.Body, response.ContentLength)
-}
-
-// Close gives up the checkouts.
-func (f *Fetcher) Close() {
-	for _, dir := range f.dirs {
-		os.RemoveAll(dir)
+		m.results.CompareAndDelete(key, r) // another caller gave up, but this one has not
 	}
 }

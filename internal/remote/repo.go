@@ -38,8 +38,10 @@ func (r Repo) String() string {
 
 // Pinned reports whether r names a full commit id, whose content can never change.
 func (r Repo) Pinned() bool {
-	return (len(r.Ref) == 40 || len(r.Ref) == 64) && strings.Trim(r.Ref, "0123456789abcdefABCDEF") == ""
+	return (len(r.Ref) == 40 || len(r.Ref) == 64) && isHex(r.Ref)
 }
+
+func isHex(text string) bool { return strings.Trim(text, "0123456789abcdefABCDEF") == "" }
 
 // IsHTTP reports whether reference is an http or https URL, which may name a file or a repository.
 func IsHTTP(reference string) bool {
@@ -67,9 +69,11 @@ func ParseRepo(reference string) (repo Repo, ok bool, err error) {
 	switch {
 	case host == "" || name == "":
 		err = errors.New("it must name a host, an owner and a repository, or end the repository's name with .git or //")
+	case !hasValidPort(repo.URL):
+		err = errors.New("its port is not a number; in a password, write / as %2F and ? as %3F")
 	case strings.HasPrefix(path.Clean(strings.ReplaceAll(repo.Path, `\`, "/"))+"/", "../"):
 		err = errors.New("its path leads outside the repository")
-	case strings.HasPrefix(repo.Ref, "-") || strings.Contains(repo.URL[:len(repo.URL)-len(name)], "/-") || strings.Contains(host, "@-"):
+	case strings.HasPrefix(repo.Ref, "-") || strings.HasPrefix(host[strings.LastIndexByte(host, '@')+1:], "-") || strings.Contains(host, "://-"):
 		err = errors.New("neither a host nor a ref may start with a dash")
 	case strings.ContainsFunc(reference+repo.Ref, func(r rune) bool { return r < ' ' }):
 		err = errors.New("it holds a control character")
@@ -165,6 +169,16 @@ func cutRepoName(text string, onDisk bool) (name, folder string) {
 	}
 	name, folder, _ = strings.Cut(after, "/")
 	return owner + "/" + name, folder
+}
+
+// hasValidPort catches a password with a slash, whose start would otherwise pass for a host and be shown.
+func hasValidPort(address string) bool {
+	if !IsHTTP(address) {
+		return true
+	}
+	host, _, _ := splitAddress(address)
+	_, port, _ := strings.Cut(host[strings.LastIndexByte(host, ']')+1:], ":")
+	return strings.Trim(port, "0123456789") == ""
 }
 
 func isGitHub(text string) bool {
