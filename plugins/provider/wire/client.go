@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"net"
+	"sync/atomic"
 
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/credentials/insecure"
@@ -20,15 +21,25 @@ type Client struct {
 	conn *grpc.ClientConn
 }
 
-// Dial returns a client that connects on its first call.
-func Dial(h Handshake) (*Client, error) {
+// Dial connects to a provider, once and for all: its socket may then be removed.
+func Dial(ctx context.Context, h Handshake) (*Client, error) {
+	socket, err := new(net.Dialer).DialContext(ctx, h.Network, h.Address)
+	if err != nil {
+		return nil, err
+	}
+	var used atomic.Bool
 	conn, err := grpc.NewClient("passthrough:///localhost",
-		grpc.WithContextDialer(func(ctx context.Context, _ string) (net.Conn, error) {
-			return new(net.Dialer).DialContext(ctx, h.Network, h.Address)
+		grpc.WithContextDialer(func(context.Context, string) (net.Conn, error) {
+			if used.Swap(true) {
+				return nil, net.ErrClosed
+			}
+			return socket, nil
 		}),
+		grpc.WithIdleTimeout(0),
 		grpc.WithTransportCredentials(insecure.NewCredentials()),
 		grpc.WithDefaultCallOptions(grpc.ForceCodec(codec{}), grpc.MaxCallRecvMsgSize(maxMessageSize)))
 	if err != nil {
+		socket.Close()
 		return nil, err
 	}
 	return &Client{conn}, nil

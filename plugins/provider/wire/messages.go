@@ -106,10 +106,15 @@ type Diagnostic struct {
 	Context  string   `wire:"3"`
 }
 
-// NotFound is in the detail of a read's error if the object does not exist.
-// The protocol has no other way to say so.
-const NotFound = "not found"
+// What a diagnostic's text can tell a host.
+const (
+	// NotFound is in the detail of a read's error if the object does not exist.
+	// The protocol has no other way to say so.
+	NotFound = "not found"
 
-// FieldContext starts a context that is the path of a field in the request's
-// object or configuration. Other contexts are free text.
-const FieldContext = "field "
+	// FieldPrefix starts a context that is the path of a field in the request's
+	// object or configuration, and HintPrefix the advice at the end of a detail.
+	// kform shows both as they are.
+	FieldPrefix = "field "
+	HintPrefix  = "\nhint: "
+)

@@ -140,7 +140,7 @@ func rawProvider(t *testing.T, answer func(method string, request []byte) (respo
 	}))
 	go server.Serve(listener) //nolint:errcheck // the calls fail if it does
 	t.Cleanup(server.Stop)
-	client, err := Dial(Handshake{"tcp", listener.Addr().String()})
+	client, err := Dial(t.Context(), Handshake{"tcp", listener.Addr().String()})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -248,7 +248,7 @@ func TestServerBytes(t *testing.T) {
 	if len(fields) != 5 || fields[0] != "1" || fields[1] != "1" || fields[4] != "\n" || fields[2] == "unix" && filepath.Dir(fields[3]) != dir {
 		t.Fatalf("handshake %q", line)
 	}
-	client, err := Dial(Handshake{fields[2], fields[3]})
+	client, err := Dial(t.Context(), Handshake{fields[2], fields[3]})
 	if err != nil {
 		t.Fatal(err)
 	}
