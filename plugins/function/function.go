@@ -1,11 +1,21 @@
 // Package function runs the KRM functions and exec plugins that a kustomization
 // lists under generators, transformers and validators.
+//
+// Start with [Options]. A function sees what kustomize would show it, the
+// annotations that hold a resource's history included. On the way back those
+// become [resource.Meta] again, and each value that it left alone keeps its position.
 package function
 
 import (
+	"cmp"
+	"context"
+	"errors"
 	"io"
+	"slices"
 	"time"
 
+	"github.com/strake-dev/strake/api/diag"
+	"github.com/strake-dev/strake/internal/process"
 	"github.com/strake-dev/strake/plugins/krm"
 	"github.com/strake-dev/strake/resmap"
 	"github.com/strake-dev/strake/resource"
@@ -24,10 +34,14 @@ type Options struct {
 	AsCurrentUser bool     // --as-current-user: containers do not run as nobody
 	AllowChanges  bool     // --allow-changes: providers may change things outside the build
 
+	// Unrestricted lets a legacy plugin's argsFromFile lie outside the kustomization's folder.
+	Unrestricted bool
+
 	// Timeout limits each run of a function. Zero means [DefaultTimeout].
 	Timeout time.Duration
 
-	// Stderr receives what functions log. If it is nil, only the error of a function that fails shows any.
+	// Stderr receives what functions log, from several goroutines at once. If it is
+	// nil, only the error of a function that fails shows any of that.
 	Stderr io.Writer
 
 	// InProcess holds functions by the kind of their configuration. They win over
@@ -40,19 +54,100 @@ type Options struct {
 
 // Generator returns the generator that config describes. dir is the kustomization's absolute folder.
 func (o Options) Generator(config *resource.Resource, dir string) (resmap.Generator, error) {
-	return nil, o.refuse(config, dir)
+	f, err := o.load(config, dir)
+	if err != nil {
+		return nil, err
+	}
+	return generator{f}, nil
 }
 
 // Transformer returns the transformer that config describes.
 func (o Options) Transformer(config *resource.Resource, dir string) (resmap.Transformer, error) {
-	return nil, o.refuse(config, dir)
+	f, err := o.load(config, dir)
+	if err != nil {
+		return nil, err
+	}
+	return transformer{f}, nil
 }
 
-// Validator returns a transformer that fails if the function changes anything.
+// Validator returns a transformer that fails if the function changes anything but the label validated-by.
 func (o Options) Validator(config *resource.Resource, dir string) (resmap.Transformer, error) {
-	return nil, o.refuse(config, dir)
+	f, err := o.load(config, dir)
+	if err != nil {
+		return nil, err
+	}
+	return validator{f}, nil
 }
 
-func (o Options) refuse(config *resource.Resource, _ string) error {
-	return config.Errorf("", "plugins are disabled").WithHint("if you trust this kustomization, pass --enable-alpha-plugins")
+// A function is a configuration, and the way to run it.
+type function struct {
+	config  *resource.Resource
+	timeout time.Duration
+	runner  runner
+	traits
+}
+
+// A runner hands a list to a function, and returns its answer, or nil if it gave
+// none. A function that fails may still answer, to say why in its results.
+type runner interface {
+	run(ctx context.Context, list *krm.List) (*krm.List, error)
+}
+
+// traits are the ways in which runners differ from a KRM function in another program.
+type traits struct {
+	plainStream bool // it takes documents, not a ResourceList
+	ownStyles   bool // it takes no YAML, so how it spells a value says nothing
+	onlyResults bool // it need not send the items back
+}
+
+func (o Options) load(config *resource.Resource, dir string) (*function, error) {
+	f := &function{config: config, timeout: cmp.Or(o.Timeout, DefaultTimeout)}
+	var err error
+	if f.runner, f.traits, err = o.choose(config, dir); err != nil {
+		return nil, config.Explain(err)
+	}
+	return f, nil
+}
+
+// call runs the function on items, which carry their annotations already. It
+// returns the items that came back, and whether there was an answer at all.
+func (f *function) call(ctx context.Context, items []*resource.Resource, log *diag.Log) (returned []*resource.Resource, answered bool, err error) {
+	ctx, cancel := process.WithTimeLimit(ctx, f.timeout)
+	defer cancel()
+	answer, err := f.runner.run(ctx, &krm.List{Items: items, Config: f.sentConfig()})
+	if answer != nil {
+		// Later entries win, and the items that were sent have the better positions.
+		findings := krm.Diagnose(answer.Results, slices.Concat(answer.Items, items), f.config)
+		for _, d := range findings {
+			if d.Severity != diag.Error {
+				log.Add(d)
+			}
+		}
+		err = cmp.Or(findings.Err(), err)
+		returned = answer.Items
+	}
+	if errors.Is(err, process.ErrTimeLimit) {
+		err = diag.Amend(err, func(d *diag.Diagnostic) { d.Hint = "raise the limit with --function-timeout" })
+	}
+	return returned, answer != nil, f.explain(err)
+}
+
+// explain puts an error that has no place of its own at the configuration.
+func (f *function) explain(err error) error {
+	return diag.Amend(err, func(d *diag.Diagnostic) {
+		if !d.Pos.IsValid() {
+			d.Pos = f.config.Pos()
+		}
+		if d.Resource == "" && d.Pos == f.config.Pos() {
+			d.Resource = f.config.String()
+		}
+	})
+}
+
+func (f *function) sentConfig() *resource.Resource {
+	config := annotated(f.config, historyOf(f.config))
+	if f.plainStream {
+		return config
+	}
+	return config.WithAnnotation(resource.LocalConfigAnnotation, "true", config.Pos())
 }

@@ -28,6 +28,10 @@ type List struct {
 	// Annotations are the list's own. Only the program that runs a function can
 	// set them, never a file that it read, so they can carry the user's permissions.
 	Annotations map[string]string
+
+	// Dir is where the configuration's relative paths start. It is set only for a
+	// function that runs inside a build: a program starts in that folder instead.
+	Dir string
 }
 
 // AllowChangesAnnotation is "true" on a list if the person who started the build
@@ -110,17 +114,12 @@ func (l *List) Document() (*resource.Node, error) {
 }
 
 // AsJSON returns the list as JSON, which is the quicker form to read back.
-func (l *List) AsJSON() ([]byte, error) { return l.encode(yamlio.AppendJSON) }
-
-// AsYAML returns the list as YAML, which is what functions that edit text expect.
-func (l *List) AsYAML() ([]byte, error) { return l.encode(yamlio.AppendYAML) }
-
-func (l *List) encode(appendTo func([]byte, *tree.Node) ([]byte, error)) ([]byte, error) {
+func (l *List) AsJSON() ([]byte, error) {
 	doc, err := l.Document()
 	if err != nil {
 		return nil, err
 	}
-	return appendTo(nil, doc)
+	return yamlio.AppendJSON(nil, doc)
 }
 
 // Serve runs fn as a program does: it reads a list from in, and writes the
