@@ -93,7 +93,11 @@ func splitPath(err *field.Error) (path, detail string) {
 		path, detail = pathInText(detail)
 	}
 	path = strings.TrimPrefix(path, ".")
-	return path, strings.TrimPrefix(strings.TrimPrefix(detail, "."), path+" in body ")
+	// The name in the text is relative to the value that was checked, which may be a default.
+	if name, rest, found := strings.Cut(detail, " in body "); found && strings.HasSuffix("."+path, name) {
+		detail = rest
+	}
+	return path, detail
 }
 
 func pathInText(text string) (path, detail string) {

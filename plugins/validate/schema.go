@@ -32,6 +32,7 @@ type Schema struct {
 	structural *structuralschema.Structural
 	values     validation.SchemaValidator
 	screen     *screen
+	shape      *shape
 	rules      func() *cel.Validator // nil if the schema has none
 	embeds     bool                  // whether any field is an embedded resource
 }
@@ -63,7 +64,7 @@ func compileSchema(props *apiextensionsv1.JSONSchemaProps, isResource bool) (*Sc
 	if err := defaulting.PruneDefaults(structural); err != nil {
 		return nil, err
 	}
-	s := &Schema{structural: structural, values: values, screen: &screen{schema: openAPI}}
+	s := &Schema{structural: structural, values: values, screen: &screen{schema: openAPI}, shape: &shape{schema: structural}}
 	s.rules = sync.OnceValue(func() *cel.Validator { return cel.NewValidator(structural, isResource, celconfig.PerCallLimit) })
 	visitor := structuralschema.Visitor{Structural: func(node *structuralschema.Structural) bool {
 		s.embeds = s.embeds || node.XEmbeddedResource
@@ -105,9 +106,12 @@ func (s *Schema) Default(object map[string]any) {
 func (s *Schema) decode(object map[string]any) []check.Finding {
 	var found []check.Finding
 	isResource := object["apiVersion"] != nil && object["kind"] != nil
-	track := structuralschema.UnknownFieldPathOptions{TrackUnknownFieldPaths: true}
-	unknown := pruning.PruneWithOptions(object, s.structural, isResource, track)
-	defaulting.PruneNonNullableNullsWithoutDefaults(object, s.structural)
+	tidy := s.shape.isTidy(object, isResource)
+	var unknown []string
+	if !tidy {
+		unknown = pruning.PruneWithOptions(object, s.structural, isResource, structuralschema.UnknownFieldPathOptions{TrackUnknownFieldPaths: true})
+		defaulting.PruneNonNullableNullsWithoutDefaults(object, s.structural)
+	}
 	if s.embeds {
 		err, paths := objectmeta.CoerceWithOptions(nil, object, s.structural, false, objectmeta.CoerceOptions{ReturnUnknownFieldPaths: true})
 		if unknown = append(unknown, paths...); err != nil {
@@ -117,7 +121,11 @@ func (s *Schema) decode(object map[string]any) []check.Finding {
 	for _, path := range unknown {
 		found = append(found, unknownField(path, s.structural))
 	}
-	defaulting.Default(object, s.structural)
+	if tidy {
+		s.shape.fillDefaults(object)
+	} else {
+		defaulting.Default(object, s.structural)
+	}
 	return found
 }
 
@@ -140,8 +148,7 @@ func (s *Schema) judge(ctx context.Context, object, old map[string]any, errs fie
 	if s.embeds {
 		errs = append(errs, objectmeta.Validate(ctx, nil, object, s.structural, false)...)
 	}
-	repeated := listtype.ValidateListSetsAndMaps(nil, s.structural, object)
-	if old != nil && len(repeated) > 0 && len(listtype.ValidateListSetsAndMaps(nil, s.structural, old)) > 0 {
+	if repeated := s.repeats(object); old != nil && len(repeated) > 0 && len(s.repeats(old)) > 0 {
 		excused = append(excused, repeated...)
 	} else {
 		errs = append(errs, repeated...)
@@ -160,6 +167,13 @@ func (s *Schema) judge(ctx context.Context, object, old map[string]any, errs fie
 		found = append(found, f)
 	}
 	return found
+}
+
+func (s *Schema) repeats(object map[string]any) field.ErrorList {
+	if s.shape.hasNoRepeats(object) {
+		return nil
+	}
+	return listtype.ValidateListSetsAndMaps(nil, s.structural, object)
 }
 
 func (s *Schema) runRules(ctx context.Context, object, old map[string]any, options ...cel.Option) field.ErrorList {
