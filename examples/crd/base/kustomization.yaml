@@ -1,0 +1,3 @@
+resources:
+- crd.yaml
+- pool.yaml
