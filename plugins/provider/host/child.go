@@ -5,6 +5,7 @@ import (
 	"context"
 	"io"
 	"os"
+	"strings"
 	"time"
 
 	"github.com/strake-dev/strake/internal/process"
@@ -27,14 +28,17 @@ type child struct {
 	kill      context.CancelFunc
 	output    process.Tail
 	firstLine chan string
-	client    *wire.Client // nil until it is connected
+
+	// Both are set once it is connected.
+	client    *wire.Client
+	handshake string
 
 	exited  chan struct{}
 	exitErr error // set before exited is closed
 }
 
 // start runs a provider. Unless it fails, call stop.
-func start(ctx context.Context, todo *plan.Plan, command []string) (*child, error) {
+func start(ctx context.Context, command []string, dir string, env map[string]string) (*child, error) {
 	socketDir, err := os.MkdirTemp("", "strake")
 	if err != nil {
 		return nil, err
@@ -44,8 +48,9 @@ func start(ctx context.Context, todo *plan.Plan, command []string) (*child, erro
 	// A cancelled build still gives the provider its chance to shut down.
 	ctx, c.kill = context.WithCancel(context.WithoutCancel(ctx))
 	cmd := process.Command(ctx, command[0], command[1:]...)
-	cmd.Env = os.Environ()
-	for name, value := range todo.Env {
+	cmd.Dir = dir
+	cmd.Env = cmd.Environ()
+	for name, value := range env {
 		cmd.Env = append(cmd.Env, name+"="+value)
 	}
 	cmd.Env = append(cmd.Env, wire.Environment(socketDir)...)
@@ -85,6 +90,7 @@ func (c *child) connect(ctx context.Context, todo *plan.Plan) error {
 	if err != nil {
 		return &plan.Fault{Field: commandField, Problem: "cannot be called: " + err.Error()}
 	}
+	c.handshake = line
 	go c.client.CopyOutput(context.WithoutCancel(ctx), &c.output)
 
 	// From here on, even a host that is killed leaves no socket.
@@ -114,7 +120,7 @@ func (c *child) stop() (evidence string) {
 	<-c.exited
 	os.RemoveAll(c.socketDir)
 
-	if output := c.output.String(); output != "" {
+	if output := strings.TrimSpace(strings.Replace(c.output.String(), c.handshake, "", 1)); output != "" {
 		return evidence + "; its last output was:\n" + output
 	}
 	return evidence + "; it printed nothing"

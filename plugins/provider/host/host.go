@@ -30,7 +30,7 @@ func Run(ctx context.Context, list *krm.List) error {
 			return todo.Errorf("spec.env", "the built-in provider is not a program, and takes no variables").
 				WithHint("choose the cluster with spec.config.kubeconfig and spec.config.context")
 		}
-		return todo.Explain(todo.Execute(ctx, kubernetes.New().Service()), "")
+		return todo.Explain(todo.Execute(ctx, kubernetes.New(list.Dir).Service()), "")
 	}
 	if len(command) == 0 {
 		variable := "KFORM_PROVIDER_" + strings.ToUpper(todo.Name)
@@ -41,7 +41,7 @@ func Run(ctx context.Context, list *krm.List) error {
 		}
 	}
 
-	child, err := start(ctx, todo, command)
+	child, err := start(ctx, command, list.Dir, todo.Env)
 	if err != nil {
 		return todo.Explain(err, "")
 	}

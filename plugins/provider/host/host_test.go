@@ -221,6 +221,21 @@ func TestKformVariableNamesTheExecutable(t *testing.T) {
 	}
 }
 
+func TestCommandStartsAtTheListsFolder(t *testing.T) {
+	list := listFor(t, "  command: [./here]\n  env: {"+roleVariable+": echo}")
+	list.Dir = t.TempDir()
+	self, err := os.Executable()
+	if err == nil {
+		err = os.Symlink(self, filepath.Join(list.Dir, "here"))
+	}
+	if err == nil {
+		err = Run(t.Context(), list)
+	}
+	if err != nil || len(list.Items) != 1 {
+		t.Errorf("got %d items, and %v", len(list.Items), err)
+	}
+}
+
 func TestRefusals(t *testing.T) {
 	for _, test := range []struct {
 		spec     string

@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"path/filepath"
 	"strings"
 	"sync"
 
@@ -45,13 +46,15 @@ properties:
   metadata: {type: object}
 `
 
-// New returns the provider.
-func New() *provider.Provider[*Cluster] {
+// New returns the provider. The path of a kubeconfig starts at dir, or at the working directory if that is "".
+func New(dir string) *provider.Provider[*Cluster] {
 	return &provider.Provider[*Cluster]{
-		Name:            Name,
-		Version:         version.Strake,
-		ConfigSchema:    configSchema,
-		Configure:       configure,
+		Name:         Name,
+		Version:      version.Strake,
+		ConfigSchema: configSchema,
+		Configure: func(_ context.Context, config provider.Object) (*Cluster, provider.Diagnostics) {
+			return connect(config, dir)
+		},
 		DataSources:     map[string]provider.DataSource[*Cluster]{typeName: {Schema: objectSchema, Read: read}},
 		ListDataSources: map[string]provider.ListDataSource[*Cluster]{typeName: {Schema: objectSchema, List: list}},
 	}
@@ -65,10 +68,13 @@ type Cluster struct {
 	kinds map[string][]metav1.APIResource // by apiVersion
 }
 
-func configure(_ context.Context, object provider.Object) (*Cluster, provider.Diagnostics) {
+func connect(object provider.Object, dir string) (*Cluster, provider.Diagnostics) {
 	var settings struct{ Kubeconfig, Context string }
 	if found := object.Decode(&settings); found != nil {
 		return nil, found
+	}
+	if settings.Kubeconfig != "" && !filepath.IsAbs(settings.Kubeconfig) {
+		settings.Kubeconfig = filepath.Join(dir, settings.Kubeconfig)
 	}
 	rules := clientcmd.NewDefaultClientConfigLoadingRules()
 	rules.ExplicitPath, rules.MigrationRules = settings.Kubeconfig, nil // migration would write to the home folder

@@ -3,6 +3,7 @@ package kubernetes
 import (
 	"fmt"
 	"net/http"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -12,7 +13,7 @@ import (
 	"github.com/strake-dev/strake/resource"
 )
 
-func run(t *testing.T, config, spec string) ([]*resource.Resource, error) {
+func run(t *testing.T, dir, config, spec string) ([]*resource.Resource, error) {
 	t.Helper()
 	configs, err := resource.Parse(&diag.File{
 		Name: "p.yaml",
@@ -22,13 +23,14 @@ func run(t *testing.T, config, spec string) ([]*resource.Resource, error) {
 		t.Fatal(err)
 	}
 	list := &krm.List{Config: configs[0], Annotations: map[string]string{krm.AllowChangesAnnotation: "true"}}
-	err = New().Run(t.Context(), list)
+	err = New(dir).Run(t.Context(), list)
 	return list.Items, err
 }
 
 func TestAgainstAPIServer(t *testing.T) {
 	server := testenv.Cluster(t)
-	config := fmt.Sprintf("kubeconfig: %q", server.Kubeconfig)
+	dir, file := filepath.Split(server.Kubeconfig)
+	config := "kubeconfig: " + file
 	type object = map[string]any
 	configMap := func(namespace, name string, labels object) {
 		server.MustDo(t, http.MethodPost, "/api/v1/namespaces/"+namespace+"/configmaps",
@@ -56,7 +58,7 @@ func TestAgainstAPIServer(t *testing.T) {
 			{"apiVersion: v1, kind: Service, metadata: {name: lb, namespace: a}", "status.loadBalancer.ingress[0].hostname", "lb.example.com"},
 			{"apiVersion: v1, kind: Namespace, metadata: {name: b}", "status.phase", "Active"},
 		} {
-			items, err := run(t, config, entry("read", test.object, ""))
+			items, err := run(t, dir, config, entry("read", test.object, ""))
 			if err != nil || len(items) != 1 {
 				t.Fatalf("%s: %v, %v", test.object, items, err)
 			}
@@ -67,7 +69,7 @@ func TestAgainstAPIServer(t *testing.T) {
 	})
 
 	t.Run("emitted", func(t *testing.T) {
-		items, err := run(t, config, entry("read", configMaps+", metadata: {name: other, namespace: a}", ", emit: true"))
+		items, err := run(t, dir, config, entry("read", configMaps+", metadata: {name: other, namespace: a}", ", emit: true"))
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -94,7 +96,7 @@ func TestAgainstAPIServer(t *testing.T) {
 			entry("list", "apiVersion: ../healthz, kind: Thing", ""):                              "object.apiVersion: ",
 			entry("manage", configMaps+", metadata: {name: ca, namespace: a}", ", state: absent"): `cannot manage "kubernetes_manifest"`,
 		} {
-			if items, err := run(t, config, spec); !strings.Contains(fmt.Sprint(items, err), want) {
+			if items, err := run(t, dir, config, spec); !strings.Contains(fmt.Sprint(items, err), want) {
 				t.Errorf("%s: got %v, %v; want %s", spec, items, err, want)
 			}
 		}
@@ -106,7 +108,7 @@ func TestAgainstAPIServer(t *testing.T) {
 			config + ", contxt: elsewhere":  "spec.config.contxt: unknown field",
 			"kubeconfig: absent":            "spec.config: ",
 		} {
-			if _, err := run(t, config, entry("list", configMaps, "")); err == nil || !strings.Contains(err.Error(), want) {
+			if _, err := run(t, dir, config, entry("list", configMaps, "")); err == nil || !strings.Contains(err.Error(), want) {
 				t.Errorf("%s: got %v, want %s", config, err, want)
 			}
 		}
@@ -116,7 +118,7 @@ func TestAgainstAPIServer(t *testing.T) {
 		for i := range pageSize + 1 {
 			configMap("many", fmt.Sprint("c", i), nil)
 		}
-		if items, err := run(t, config, entry("list", configMaps+", metadata: {namespace: many}", "")); len(items) != pageSize+1 {
+		if items, err := run(t, dir, config, entry("list", configMaps+", metadata: {namespace: many}", "")); len(items) != pageSize+1 {
 			t.Errorf("got %d objects, and %v", len(items), err)
 		}
 	})
