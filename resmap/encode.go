@@ -12,14 +12,18 @@ import (
 
 // EncodeAsYAML returns the resources as kustomize prints them, separated by ---.
 func (m *ResMap) EncodeAsYAML() ([]byte, error) {
-	pieces, err := m.encode()
-	return bytes.Join(pieces, nil), err
+	pieces, err := m.Encode()
+	return pieces.Bytes(), err
 }
 
-// WriteTo writes what [ResMap.EncodeAsYAML] returns. If a resource cannot be
-// encoded, it writes nothing at all.
-func (m *ResMap) WriteTo(w io.Writer) (written int64, err error) {
-	pieces, err := m.encode()
+// Encoded is YAML in pieces, which can be written without joining them first.
+type Encoded [][]byte
+
+// Bytes returns the whole text.
+func (pieces Encoded) Bytes() []byte { return bytes.Join(pieces, nil) }
+
+// WriteTo writes the whole text.
+func (pieces Encoded) WriteTo(w io.Writer) (written int64, err error) {
 	for i := 0; i < len(pieces) && err == nil; i++ {
 		var n int
 		n, err = w.Write(pieces[i])
@@ -28,9 +32,9 @@ func (m *ResMap) WriteTo(w io.Writer) (written int64, err error) {
 	return written, err
 }
 
-// encode prints runs of resources side by side. There are several runs for each
-// core, since resources of one kind, and so of one size, tend to stand together.
-func (m *ResMap) encode() ([][]byte, error) {
+// Encode is [ResMap.EncodeAsYAML] in pieces, which are printed side by side.
+func (m *ResMap) Encode() (Encoded, error) {
+	// Several runs for each core, since resources of one kind, and so of one size, tend to stand together.
 	const minRun, runsPerCore = 16, 16
 	resources := m.Resources()
 	run := max(minRun, len(resources)/(runsPerCore*runtime.GOMAXPROCS(0)))

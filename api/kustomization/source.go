@@ -49,6 +49,14 @@ func (s Source) Index(i int) Source {
 	return Source{s.node, true}
 }
 
+// AsList returns the Source of a list whose only entry is s.
+func (s Source) AsList() Source {
+	if s.absent || s.node == nil {
+		return s
+	}
+	return Source{node: tree.NewList(s.Pos(), s.node)}
+}
+
 // String returns text as a value that was set here.
 func (s Source) String(text string) *resource.Node {
 	return tree.NewString(text, s.Pos())

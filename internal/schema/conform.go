@@ -26,6 +26,19 @@ func (t *Type) Conform(value *tree.Node) (_ *tree.Node, decided bool) {
 	return value, false
 }
 
+// Infer types a scalar for a new field. Where t has no say, the text decides as
+// it would in a file, unless a string would then print as other text.
+func (t *Type) Infer(value *tree.Node) *tree.Node {
+	value, decided := t.Conform(value)
+	if decided || value.Kind != tree.String {
+		return value
+	}
+	if typed := value.As(tree.Resolve(value.Value)); typed.Canonical() == value.Value {
+		return typed
+	}
+	return value
+}
+
 // ResolveBooleans returns n with each unquoted yes, no, on or off in a boolean
 // field turned into the boolean that kubectl would send.
 func (t *Type) ResolveBooleans(n *tree.Node) *tree.Node {

@@ -32,21 +32,26 @@ func FromOpenAPI(doc *tree.Node) (*Set, error) {
 	return set, nil
 }
 
-// FromCRD returns the kinds that a CustomResourceDefinition serves. Their lists
+// FromCRDs returns the kinds that CustomResourceDefinitions serve. Their lists
 // merge as x-kubernetes-list-type says.
-func FromCRD(crd *tree.Node) *Set {
+func FromCRDs(crds []*tree.Node) *Set {
 	set := newSet()
-	spec := crd.Get("spec")
+	for _, crd := range crds {
+		set.addCRD(crd.Get("spec"))
+	}
+	return set
+}
+
+func (s *Set) addCRD(spec *tree.Node) {
 	r := reader{listTypes: true}
 	for _, version := range spec.Get("versions").Entries() {
 		name := typeName{spec.Get("group").Text() + "/" + version.Get("name").Text(), spec.At("names", "kind").Text()}
-		set.clusterScoped[name] = spec.Get("scope").Text() == "Cluster"
+		s.clusterScoped[name] = spec.Get("scope").Text() == "Cluster"
 		if root := version.At("schema", "openAPIV3Schema"); root.IsMap() {
 			metadata := tree.NewString("#/definitions/io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta", root.Pos)
-			set.types[name] = r.read(root.WithAt(metadata, "properties", "metadata", "$ref"))
+			s.types[name] = r.read(root.WithAt(metadata, "properties", "metadata", "$ref"))
 		}
 	}
-	return set
 }
 
 // FromFragment returns the type that one schema describes. It may refer to built-in definitions.
@@ -97,7 +102,7 @@ func (r *reader) read(schema *tree.Node) *Type {
 	t.Merge = slices.Contains(strings.Split(schema.Get("x-kubernetes-patch-strategy").Text(), ","), "merge") ||
 		r.listTypes && (listType == "map" || listType == "set")
 	if t.Merge {
-		t.Keys = mergeKeys(schema)
+		t.Keys, t.Steady = mergeKeys(schema), r.listTypes
 	}
 	return t
 }

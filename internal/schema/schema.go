@@ -32,6 +32,7 @@ const (
 type Type struct {
 	Kind   Kind
 	Merge  bool    // a patch merges this list instead of replacing it
+	Steady bool    // merging leaves its entries in place; otherwise the patched ones go first
 	Keys   []Key   // what identifies an entry of a merged list; none if the entry itself does
 	Fields []Field // sorted by name
 	Elem   *Type   // a list's entries, or the values of a map with free keys
@@ -48,8 +49,19 @@ type Key struct {
 	Name, Default string
 }
 
+// anyMetadata is what holds for the metadata of any kind, and of the templates in it.
+var anyMetadata = &Type{Kind: Object, Fields: []Field{
+	{"annotations", &Type{Kind: Object, Elem: tString}},
+	{"labels", &Type{Kind: Object, Elem: tString}},
+	{"name", tString},
+	{"namespace", tString},
+}}
+
 // Field returns the type of a map's value under name.
 func (t *Type) Field(name string) *Type {
+	if t == nil && name == "metadata" {
+		return anyMetadata
+	}
 	if t == nil || t.Kind == Array {
 		return nil
 	}

@@ -1,0 +1,162 @@
+package transformers
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/strake-dev/strake/api/diag"
+	"github.com/strake-dev/strake/internal/tree"
+	"github.com/strake-dev/strake/resmap"
+	"github.com/strake-dev/strake/resource"
+)
+
+// A renamedIndex finds resources by a name that they once had.
+type renamedIndex struct {
+	byPlace map[place][]*resource.Resource
+	kinds   map[string]bool
+	moves   map[move]bool
+}
+
+// A place is an earlier name in a namespace: the one that the resource is in
+// now, the one that it started in, or, if that is empty, any.
+type place struct {
+	name, namespace string
+	original        bool
+}
+
+// A move says that some resource started in one namespace and is now in another, or, if that is empty, in any.
+type move struct{ from, to string }
+
+func indexRenamed(m *resmap.ResMap) *renamedIndex {
+	x := &renamedIndex{byPlace: map[place][]*resource.Resource{}, kinds: map[string]bool{}, moves: map[move]bool{}}
+	for _, r := range m.All() {
+		from, to := r.OriginalKey().Namespace, r.Key().Namespace
+		x.moves[move{from, to}], x.moves[move{from, ""}] = true, true
+		previous := r.Meta().Previous
+		for i, key := range previous {
+			x.kinds[key.Kind] = true
+			if slices.ContainsFunc(previous[:i], func(earlier resource.ResId) bool { return earlier.Name == key.Name }) {
+				continue
+			}
+			for _, p := range [...]place{{key.Name, "", false}, {key.Name, to, false}, {key.Name, from, true}} {
+				x.byPlace[p] = append(x.byPlace[p], r)
+			}
+		}
+	}
+	return x
+}
+
+func (x *renamedIndex) hasKind(kind string) bool { return x.kinds[kind] }
+
+// A referrer is a resource whose references are being resolved.
+type referrer struct {
+	*resource.Resource
+	index *renamedIndex
+	rule  referenceRule
+
+	// visible lists the namespaces that it can refer into, or none if it can refer into all.
+	visible []string
+}
+
+func newReferrer(r *resource.Resource, index *renamedIndex) *referrer {
+	from := &referrer{Resource: r, index: index}
+	if r.ClusterScoped() {
+		return from
+	}
+	from.visible = []string{r.Key().Namespace, resource.NoNamespace}
+	if r.Kind() == "RoleBinding" {
+		for _, subject := range r.Root().Get("subjects").Entries() {
+			if namespace := subject.Get("namespace").Text(); namespace != "" && subject.Get("kind").Text() == "ServiceAccount" {
+				from.visible = append(from.visible, namespace)
+			}
+		}
+		slices.Sort(from.visible)
+		from.visible = slices.Compact(from.visible)
+	}
+	return from
+}
+
+// resolve returns the resource that name once stood for, or nil. The map around name, if given, may say its namespace.
+func (from *referrer) resolve(name, reference *tree.Node) (*resource.Resource, error) {
+	var candidates []*resource.Resource
+	for _, p := range from.places(name.Text(), reference.Get("namespace")) {
+		for _, r := range from.index.byPlace[p] {
+			if from.mayName(r) {
+				candidates = append(candidates, r)
+			}
+		}
+	}
+	// Copies of one base are told apart by their prefixes and suffixes.
+	for _, lenient := range []bool{true, false} {
+		if len(candidates) > 1 {
+			candidates = slices.DeleteFunc(candidates, func(r *resource.Resource) bool { return !sameAffixes(r, from.Resource, lenient) })
+		}
+	}
+	if len(candidates) == 0 {
+		return nil, nil
+	}
+	first := candidates[0]
+	for _, other := range candidates[1:] {
+		if other.Name() != first.Name() || reference != nil && other.Namespace() != first.Namespace() {
+			return nil, diag.Errorf(name.Pos, "%q could mean more than one resource", name.Text()).
+				WithNote("%s, from %s", first, first.Pos()).WithNote("%s, from %s", other, other.Pos())
+		}
+	}
+	return first, nil
+}
+
+func (from *referrer) places(name string, namespace *tree.Node) []place {
+	if namespace != nil {
+		stated := namespace.Text()
+		if stated == "" {
+			return nil
+		}
+		// It means the namespace of the time when it was written, if anything in sight started there.
+		original := from.visible == nil && from.index.moves[move{stated, ""}] ||
+			slices.ContainsFunc(from.visible, func(to string) bool { return from.index.moves[move{stated, to}] })
+		return []place{{name, stated, original}}
+	}
+	if from.visible == nil {
+		return []place{{name: name}}
+	}
+	places := make([]place, len(from.visible))
+	for i, namespace := range from.visible {
+		places[i] = place{name: name, namespace: namespace}
+	}
+	return places
+}
+
+func (from *referrer) mayName(r *resource.Resource) bool {
+	if !wasA(r, from.rule.target) {
+		return false
+	}
+	if role := from.Root().Get("roleRef"); role.Get("apiGroup") != nil && role.Get("kind") != nil && strings.HasSuffix(from.rule.Path, "roleRef/name") {
+		if !wasA(r, resource.Gvk{Group: role.Get("apiGroup").Text(), Kind: role.Get("kind").Text()}) {
+			return false
+		}
+	}
+	return from.visible == nil || r.ClusterScoped() || r.Key().Namespace == from.Key().Namespace ||
+		r.Kind() == "ServiceAccount" && slices.Contains(from.visible, r.Namespace())
+}
+
+func wasA(r *resource.Resource, gvk resource.Gvk) bool {
+	for key := range r.PreviousKeys() {
+		if gvk.Selects(key.Gvk) {
+			return true
+		}
+	}
+	return false
+}
+
+// sameAffixes reports whether two resources went through the same last renames.
+// If lenient, one that had no prefix, or no suffix, agrees with any.
+func sameAffixes(a, b *resource.Resource, lenient bool) bool {
+	sameEnd := func(x, y []string) bool {
+		shared := min(len(x), len(y))
+		if shared == 0 {
+			return lenient || len(x) == len(y)
+		}
+		return slices.Equal(x[len(x)-shared:], y[len(y)-shared:])
+	}
+	return sameEnd(a.Meta().Prefixes, b.Meta().Prefixes) && sameEnd(a.Meta().Suffixes, b.Meta().Suffixes)
+}
