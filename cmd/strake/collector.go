@@ -1,0 +1,12 @@
+package main
+
+import (
+	"os"
+	"runtime/debug"
+)
+
+func tuneCollector() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(800)
+	}
+}
