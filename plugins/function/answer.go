@@ -81,7 +81,8 @@ func parseInPieces(text string, pos diag.Pos) (docs []*tree.Node, ok bool) {
 		}
 		end += len(line)
 	}
-	pieces[0], pieces = head+"\nitems: []\n"+body[end:], append(pieces, body[start:end])
+	pieces = append(pieces, body[start:end])
+	pieces[0] = head + "\nitems: []\n" + body[end:]
 
 	parsed := make([]*tree.Node, len(pieces))
 	err := parallel.For(len(pieces), func(i int) error {

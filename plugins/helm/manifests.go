@@ -48,9 +48,9 @@ func (g *generator) markNamespaces(resources []*resource.Resource, log *diag.Log
 	release := cmp.Or(g.chart.Namespace, g.inheritedNamespace, resource.DefaultNamespace)
 	inRelease := func(r *resource.Resource) bool { return r.Namespace() == release && !r.ClusterScoped() }
 
-	// An overlay that moves one part of a release has to move the rest, if the chart was only given a default.
+	// An overlay that moves one part of a release has to move the rest, unless the chart has a namespace of its own.
 	first := slices.IndexFunc(resources, unplaced)
-	moveTogether := first >= 0 && g.chart.Namespace == ""
+	moveTogether := first >= 0 && (g.chart.Namespace == "" || g.chart.Namespace == g.inheritedNamespace)
 	for i, r := range resources {
 		if !unplaced(r) && (!moveTogether || !inRelease(r)) {
 			resources[i] = r.WithMeta(func(m *resource.Meta) { m.FromHelm = true })
