@@ -3,7 +3,10 @@ package check
 import (
 	"context"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/strake-dev/strake/api/diag"
 	"github.com/strake-dev/strake/resource"
@@ -20,15 +23,17 @@ const (
 	Ignore Mode = "ignore" // nothing
 )
 
+// Modes returns the names of the modes.
+func Modes() []string { return []string{string(Auto), string(Warn), string(Strict), string(Ignore)} }
+
 // ParseMode returns the mode of a name, which may be empty.
 func ParseMode(name string) (Mode, error) {
-	names := []string{string(Auto), string(Warn), string(Strict), string(Ignore)}
 	if name == "" {
 		return Auto, nil
 	}
-	if !slices.Contains(names, name) {
+	if !slices.Contains(Modes(), name) {
 		return "", diag.Errorf(diag.Pos{}, "%q is not a mode of validation", name).
-			WithHint("use auto, warn, strict or ignore").Suggesting(name, names)
+			WithHint("use auto, warn, strict or ignore").Suggesting(name, Modes())
 	}
 	return Mode(name), nil
 }
@@ -57,6 +62,7 @@ type Options struct {
 
 // A Target is objects that are applied together.
 type Target struct {
+	Name      string
 	Resources []*resource.Resource
 	CRDs      []*resource.Resource // definitions that are not themselves checked
 	Previous  []*resource.Resource // looked in before those of the options
@@ -93,12 +99,24 @@ func New(judge Judge, options Options) *Checker {
 	return &Checker{options: options, judge: judge, given: findDefinitions(options.CRDs), previous: indexPrevious(options.Previous)}
 }
 
+// WithPrevious returns a checker whose options have these previous objects instead.
+func (c *Checker) WithPrevious(previous []*resource.Resource) *Checker {
+	other := *c
+	other.previous = indexPrevious(previous)
+	return &other
+}
+
 // Check reports on all the targets at once. A definition in one of them serves
 // the others too, unless they disagree on it. The error is for a check that
 // could not be made, never for what one found.
 func (c *Checker) Check(ctx context.Context, targets ...Target) (Report, error) {
 	if c.options.Mode == Ignore {
 		return Report{}, nil
+	}
+	for _, location := range c.options.Catalogues {
+		if err := checkCatalogue(location); err != nil {
+			return Report{}, err
+		}
 	}
 	p := c.plan(targets)
 	if len(p.jobs) > 0 {
@@ -122,6 +140,21 @@ func (c *Checker) Check(ctx context.Context, targets ...Target) (Report, error) 
 	return p.report, nil
 }
 
+// checkCatalogue refuses a location in which no schema could ever be found.
+func checkCatalogue(location string) error {
+	if strings.Contains(location, "://") {
+		return diag.Errorf(diag.Pos{}, "a catalogue must be on disk, since validation opens no connection").WithHint("clone it, and give its folder")
+	}
+	folder, _, isTemplate := strings.Cut(location, "{{")
+	if isTemplate {
+		folder = filepath.Dir(folder + "x")
+	}
+	if info, err := os.Stat(folder); err != nil || !info.IsDir() {
+		return diag.Errorf(diag.Pos{}, "the catalogue %s is not a folder", folder)
+	}
+	return nil
+}
+
 func (p *plan) record(response *Response) error {
 	p.report.Checked = len(p.jobs) - len(response.NoSchema)
 	for _, i := range response.NoSchema {
@@ -130,11 +163,29 @@ func (p *plan) record(response *Response) error {
 		}
 		p.lacksSchema(p.jobs[i].object)
 	}
+	// A mistake in a base is one finding, however many overlays inherit it.
+	first, targets := map[string]*diag.Diagnostic{}, map[*diag.Diagnostic][]string{}
 	for _, f := range response.Findings {
 		if f.Object < 0 || f.Object >= len(p.jobs) {
 			return fmt.Errorf("the validator spoke of object %d out of %d", f.Object, len(p.jobs))
 		}
-		p.add(p.jobs[f.Object].object, p.diagnose(&p.jobs[f.Object], f))
+		j := &p.jobs[f.Object]
+		d := p.diagnose(j, f)
+		text := d.Error()
+		if first[text] == nil {
+			first[text] = d
+			p.add(j.object, d)
+		}
+		if j.target.name != "" {
+			targets[first[text]] = append(targets[first[text]], j.target.name)
+		}
+	}
+	for d, names := range targets {
+		if len(names) == 1 {
+			d.WithNote("in the target %s", names[0])
+		} else {
+			d.WithNote("in the target %s, and %d more", names[0], len(names)-1)
+		}
 	}
 	return nil
 }

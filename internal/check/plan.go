@@ -38,6 +38,7 @@ type usedDefinition struct {
 
 // A targetView is what the jobs of one target have in common.
 type targetView struct {
+	name     string // empty if a finding's position says enough
 	group    int
 	own      definitions
 	previous previousObjects
@@ -56,6 +57,9 @@ func (c *Checker) plan(targets []Target) *plan {
 		}
 		if !t.Loose {
 			views[i].group = i + 1
+		}
+		if !t.Loose && len(targets) > 1 {
+			views[i].name = t.Name
 		}
 		shared.add(views[i].own)
 	}

@@ -1,0 +1,136 @@
+package inputs
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/strake-dev/strake/api"
+	"github.com/strake-dev/strake/api/diag"
+	"github.com/strake-dev/strake/internal/check"
+	"github.com/strake-dev/strake/internal/parallel"
+	"github.com/strake-dev/strake/resource"
+)
+
+// gitPrefix makes the rest of a previous state a revision.
+const gitPrefix = "git:"
+
+// Settings are [check.Options] as a command line gives them, with paths for objects.
+type Settings struct {
+	check.Options
+	CRDPaths     []string
+	PreviousPath string // or git:REF
+}
+
+// A Session validates for one command, in one strake-fn. It is an [api.Validator].
+type Session struct {
+	reader   Reader
+	judge    *check.Process
+	checker  *check.Checker
+	history  *History // nil unless the previous state is a revision
+	warnings diag.List
+}
+
+// Open reads what the settings name. The session lasts until ctx ends. Close it.
+func Open(ctx context.Context, reader Reader, settings Settings) (_ *Session, err error) {
+	s := &Session{reader: reader, judge: check.NewProcess(ctx)}
+	defer func() {
+		if err != nil {
+			s.Close()
+		}
+	}()
+	options := settings.Options
+	if options.Mode == check.Strict || options.Cluster || len(settings.CRDPaths)+len(options.Catalogues) > 0 {
+		s.judge.Prepare() // it is all but sure to be needed
+	}
+	for _, path := range settings.CRDPaths {
+		targets, problems := reader.ForReference().Read(ctx, path)
+		if err := problems.Err(); err != nil {
+			return nil, err
+		}
+		found := Objects(targets)
+		if options.CRDs = append(options.CRDs, found...); !slices.ContainsFunc(found, check.IsDefinition) {
+			s.warnings = append(s.warnings, diag.Warnf(diag.Pos{}, "--crds %s holds no CustomResourceDefinition of apiextensions.k8s.io/v1", path))
+		}
+	}
+	switch ref, isRevision := strings.CutPrefix(settings.PreviousPath, gitPrefix); {
+	case isRevision && ref == "":
+		return nil, errors.New("--previous git: needs a revision, such as git:HEAD")
+	case isRevision && !strings.HasPrefix(ref, "//"):
+		s.history = reader.At(ctx, ref)
+	case settings.PreviousPath != "":
+		targets, problems := reader.ForReference().Read(ctx, settings.PreviousPath)
+		if err := problems.Err(); err != nil {
+			return nil, err
+		}
+		options.Previous = Objects(targets)
+	}
+	s.checker = check.New(s.judge, options)
+	return s, nil
+}
+
+// Close stops the programs that the session started.
+func (s *Session) Close() {
+	s.judge.Close()
+	if s.history != nil {
+		s.history.Close()
+	}
+}
+
+// Validate checks one target of a build.
+func (s *Session) Validate(ctx context.Context, built *api.Result) (diag.List, error) {
+	report, err := s.check(ctx, []check.Target{TargetOf(built)}, nil)
+	return report.Diagnostics, err
+}
+
+// ValidatePaths reads and checks all that the paths stand for. Every failure is in the report.
+func (s *Session) ValidatePaths(ctx context.Context, paths []string) check.Report {
+	targets, problems := s.reader.Read(ctx, paths...)
+	report, err := s.check(ctx, targets, paths)
+	report.Diagnostics = slices.Concat(problems, report.Diagnostics, diag.From(err)).Sorted()
+	return report
+}
+
+func (s *Session) check(ctx context.Context, targets []check.Target, paths []string) (check.Report, error) {
+	var warnings diag.Log
+	warnings.Add(s.warnings...)
+	checker := s.checker
+	if s.history != nil {
+		plain, err := s.recall(ctx, targets, paths, &warnings)
+		if err != nil {
+			return check.Report{}, err
+		}
+		checker = checker.WithPrevious(plain)
+	}
+	report, err := checker.Check(ctx, targets...)
+	report.Diagnostics = append(warnings.List(), report.Diagnostics...)
+	return report, err
+}
+
+// recall gives each built target its previous objects. Those of the plain files
+// it returns together, since an object may have moved from one file to another.
+func (s *Session) recall(ctx context.Context, targets []check.Target, paths []string, log *diag.Log) (plain []*resource.Resource, _ error) {
+	for _, path := range paths {
+		if path == Stdin {
+			return nil, diag.Errorf(diag.Pos{}, "standard input has no state at %s", s.history.ref).WithHint("give --previous a file or a folder")
+		}
+		if len(s.reader.survey([]string{path}).files) == 0 {
+			continue
+		}
+		objects, warnings, err := s.history.Plain(path)
+		if err != nil {
+			return nil, err
+		}
+		log.Add(warnings...)
+		plain = append(plain, objects...)
+	}
+	return plain, parallel.For(len(targets), func(i int) (err error) {
+		if t := &targets[i]; !t.Loose {
+			var warnings diag.List
+			t.Previous, warnings, err = s.history.Built(ctx, t.Name)
+			log.Add(warnings...)
+		}
+		return err
+	})
+}
