@@ -70,7 +70,7 @@ func (fs *functions) overridden(f *function, o override) (runtime, error) {
 	case fs.denyExec:
 		return nil, f.errorf("is a program, and running programs is disabled").WithHint("if you trust this kustomization, pass --enable-exec")
 	}
-	return o.Exec, nil
+	return executable{o.Command, o.Env}, nil
 }
 
 func (fs *functions) annotated(f *function) (runtime, error) {

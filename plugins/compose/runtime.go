@@ -73,28 +73,30 @@ func (e endpoint) prepare(context.Context) (*server, error) { return &server{tar
 
 // An executable is a function that runs as a program.
 type executable struct {
-	Path string   `json:"path"`
-	Args []string `json:"args"`
-	Envs []string `json:"envs"`
+	command []string
+	env     map[string]string
 }
 
 // socketPlaceholder, in an argument, stands for the socket in place of [socketFlags].
 const socketPlaceholder = "$(SOCKET)"
 
-func (e *executable) prepare(ctx context.Context) (*server, error) {
+func (e executable) prepare(ctx context.Context) (*server, error) {
 	s, dir, err := newSocketServer()
 	if err != nil {
 		return nil, err
 	}
-	socket, args := filepath.Join(dir, socketName), make([]string, len(e.Args))
-	for i, arg := range e.Args {
+	socket, args := filepath.Join(dir, socketName), make([]string, len(e.command))
+	for i, arg := range e.command {
 		args[i] = strings.ReplaceAll(arg, socketPlaceholder, socket)
 	}
-	if slices.Equal(args, e.Args) {
+	if slices.Equal(args, e.command) {
 		args = append(args, socketFlags(socket)...)
 	}
-	s.cmd = process.Command(ctx, e.Path, args...)
+	s.cmd = process.Command(ctx, args[0], args[1:]...)
 	// A program that is killed cannot remove its temporary files, so they go where we will.
-	s.cmd.Env = slices.Concat(os.Environ(), []string{"TMPDIR=" + filepath.Dir(dir)}, e.Envs)
+	s.cmd.Env = append(os.Environ(), "TMPDIR="+filepath.Dir(dir))
+	for name, value := range e.env {
+		s.cmd.Env = append(s.cmd.Env, name+"="+value)
+	}
 	return s, nil
 }

@@ -35,10 +35,11 @@ type spec struct {
 
 // An override says how to run a function, whatever its Function object says.
 type override struct {
-	Name     string      `json:"name"`
-	Endpoint string      `json:"endpoint"`
-	Exec     *executable `json:"exec"`
-	Image    string      `json:"image"`
+	Name     string            `json:"name"`
+	Endpoint string            `json:"endpoint"`
+	Image    string            `json:"image"`
+	Command  []string          `json:"command"`
+	Env      map[string]string `json:"env"`
 }
 
 // A validationMode says what an invalid composite or composed resource does to the build.
@@ -103,7 +104,7 @@ func (s settings) duration(field, text string, byDefault time.Duration) (time.Du
 
 func (s settings) checkOverride(field string, o override) error {
 	ways := 0
-	for _, given := range []bool{o.Endpoint != "", o.Exec != nil, o.Image != ""} {
+	for _, given := range []bool{o.Endpoint != "", len(o.Command) > 0, o.Image != ""} {
 		if given {
 			ways++
 		}
@@ -115,9 +116,9 @@ func (s settings) checkOverride(field string, o override) error {
 	case repeated:
 		return s.config.Errorf(field+".name", "function %q is listed twice", o.Name)
 	case ways != 1:
-		return s.config.Errorf(field, "give exactly one of endpoint, exec and image")
-	case o.Exec != nil && o.Exec.Path == "":
-		return s.config.Errorf(field+".exec.path", "this field is required")
+		return s.config.Errorf(field, "give exactly one of command, image and endpoint")
+	case len(o.Env) > 0 && len(o.Command) == 0:
+		return s.config.Errorf(field+".env", "only a command takes variables here")
 	}
 	return nil
 }

@@ -1,0 +1,7 @@
+resources:
+- apps.yaml
+- definition.yaml
+- composition.yaml
+
+transformers:
+- compose.yaml
