@@ -6,7 +6,7 @@ import (
 	"sync"
 
 	"github.com/strake-dev/strake/internal/schema"
-	"github.com/strake-dev/strake/plugins/compose/xrd"
+	"github.com/strake-dev/strake/plugins/compose/crossplane"
 	"github.com/strake-dev/strake/plugins/krm"
 	"github.com/strake-dev/strake/resource"
 )
@@ -14,10 +14,10 @@ import (
 // A catalog is the build as functions see it: the cluster that they run in.
 // It is safe for concurrent use.
 type catalog struct {
-	definitions   map[xrd.GroupKind]*definition
-	claims        map[xrd.GroupKind]bool
+	definitions   map[crossplane.GroupKind]*definition
+	claims        map[crossplane.GroupKind]bool
 	compositions  map[string]*resource.Resource
-	compositionOf map[xrd.GroupKind][]*resource.Resource
+	compositionOf map[crossplane.GroupKind][]*resource.Resource
 	functions     map[string]*resource.Resource
 
 	objects  map[objectKey]*entry
@@ -28,16 +28,16 @@ type catalog struct {
 
 // An objectKey is what no two objects of a cluster share.
 type objectKey struct {
-	xrd.GroupKind
+	crossplane.GroupKind
 	namespace, name string
 }
 
 func newCatalog(list *krm.List) *catalog {
 	c := &catalog{
-		definitions:   map[xrd.GroupKind]*definition{},
-		claims:        map[xrd.GroupKind]bool{},
+		definitions:   map[crossplane.GroupKind]*definition{},
+		claims:        map[crossplane.GroupKind]bool{},
 		compositions:  map[string]*resource.Resource{},
-		compositionOf: map[xrd.GroupKind][]*resource.Resource{},
+		compositionOf: map[crossplane.GroupKind][]*resource.Resource{},
 		functions:     map[string]*resource.Resource{},
 		objects:       make(map[objectKey]*entry, len(list.Items)),
 		integers:      newIntegers(append(slices.Clip(list.Items), list.Config)),
@@ -54,20 +54,20 @@ func newCatalog(list *krm.List) *catalog {
 
 func (c *catalog) register(r *resource.Resource) {
 	switch {
-	case xrd.IsComposition(r):
-		kind := xrd.GroupKindOf(xrd.CompositeType(r))
+	case crossplane.IsComposition(r):
+		kind := crossplane.GroupKindOf(crossplane.CompositeType(r))
 		c.compositions[r.Name()], c.compositionOf[kind] = r, append(c.compositionOf[kind], r)
-	case xrd.IsFunction(r):
+	case crossplane.IsFunction(r):
 		c.functions[r.Name()] = r
-	case xrd.IsXRD(r.APIVersion(), r.Kind()):
-		kind := xrd.Defines(r)
+	case crossplane.IsXRD(r.APIVersion(), r.Kind()):
+		kind := crossplane.Defines(r)
 		c.definitions[kind] = newDefinition(r)
 		if kind.Kind = r.Root().At("spec", "claimNames", "kind").Text(); kind.Kind != "" {
 			c.claims[kind] = true
 		}
 	case r.Kind() == "CustomResourceDefinition" && r.Gvk().Group == "apiextensions.k8s.io":
 		// An XRD says more than the CRD that was made from it.
-		if kind := xrd.Defines(r); c.definitions[kind] == nil {
+		if kind := crossplane.Defines(r); c.definitions[kind] == nil {
 			c.definitions[kind] = newDefinition(r)
 		}
 	}
@@ -75,7 +75,7 @@ func (c *catalog) register(r *resource.Resource) {
 
 // definitionOf returns nil for a kind whose CRD or XRD is not in the build.
 func (c *catalog) definitionOf(gvk resource.Gvk) *definition {
-	return c.definitions[xrd.GroupKindOf(gvk)]
+	return c.definitions[crossplane.GroupKindOf(gvk)]
 }
 
 // xrdOf returns nil for a kind whose XRD is not in the build.
@@ -97,7 +97,7 @@ func (c *catalog) clusterScoped(gvk resource.Gvk) bool {
 }
 
 func (c *catalog) keyOf(id resource.ResId) objectKey {
-	key := objectKey{GroupKind: xrd.GroupKindOf(id.Gvk), name: id.Name}
+	key := objectKey{GroupKind: crossplane.GroupKindOf(id.Gvk), name: id.Name}
 	if !c.clusterScoped(id.Gvk) {
 		key.namespace = id.EffectiveNamespace()
 	}

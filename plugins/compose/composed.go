@@ -11,7 +11,7 @@ import (
 
 	"github.com/strake-dev/strake/api/diag"
 	"github.com/strake-dev/strake/internal/tree"
-	"github.com/strake-dev/strake/plugins/compose/xrd"
+	"github.com/strake-dev/strake/plugins/compose/crossplane"
 	"github.com/strake-dev/strake/resource"
 )
 
@@ -65,7 +65,7 @@ func (c *composer) place(x *composite, l *lineage) error {
 			}
 		}
 	}
-	namespaced := x.Namespace() != "" || x.xrd != nil && xrd.ScopeOf(x.xrd) == xrd.Namespaced
+	namespaced := x.Namespace() != "" || x.xrd != nil && crossplane.ScopeOf(x.xrd) == crossplane.Namespaced
 	if namespaced && c.catalog.clusterScoped(l.object.Gvk()) {
 		return l.errorf("", "a namespaced composite cannot compose a cluster-scoped resource")
 	}

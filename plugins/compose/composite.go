@@ -13,7 +13,7 @@ import (
 	"github.com/strake-dev/strake/api/diag"
 	"github.com/strake-dev/strake/internal/parallel"
 	"github.com/strake-dev/strake/internal/yamlio"
-	"github.com/strake-dev/strake/plugins/compose/xrd"
+	"github.com/strake-dev/strake/plugins/compose/crossplane"
 	"github.com/strake-dev/strake/resource"
 )
 
@@ -33,7 +33,7 @@ func (x *composite) label() string { return cmp.Or(x.Labels().Get(compositeLabel
 
 // expand returns what an object becomes: itself, unless it is a composite.
 func (c *composer) expand(ctx context.Context, l *lineage) ([]product, error) {
-	kind := xrd.GroupKindOf(l.object.Gvk())
+	kind := crossplane.GroupKindOf(l.object.Gvk())
 	composable := len(c.catalog.compositionOf[kind]) > 0
 	if composable || l.parent != nil {
 		if err := c.check(ctx, l); err != nil {
@@ -94,7 +94,7 @@ func (c *composer) expandDesired(ctx context.Context, x *composite, desired map[
 			return nil, err
 		}
 		// Deeper levels run in turn, so that a cycle reaches maxDepth before it fans out.
-		if children[i] = child; x.lineage.depth == 0 && len(c.catalog.compositionOf[xrd.GroupKindOf(child.object.Gvk())]) > 0 {
+		if children[i] = child; x.lineage.depth == 0 && len(c.catalog.compositionOf[crossplane.GroupKindOf(child.object.Gvk())]) > 0 {
 			workers = min(workers+1, inFlight)
 		}
 	}
@@ -139,7 +139,7 @@ func (c *composer) applyDefaults(x *composite) error {
 	versions := []string{x.Gvk().Version}
 	// A version that only a webhook can convert stays as it is, and then fits no Composition.
 	if x.xrd != nil && x.xrd.Root().At("spec", "conversion", "strategy").Text() != "Webhook" {
-		versions = slices.Compact(append(versions, xrd.Versions(x.xrd, "referenceable")...))
+		versions = slices.Compact(append(versions, crossplane.Versions(x.xrd, "referenceable")...))
 	}
 	object := x.Unstructured()
 	for _, version := range versions {

@@ -8,6 +8,7 @@ import (
 	kjson "sigs.k8s.io/json"
 
 	"github.com/strake-dev/strake/api/diag"
+	"github.com/strake-dev/strake/plugins/compose/crossplane"
 	"github.com/strake-dev/strake/plugins/compose/xrd"
 	"github.com/strake-dev/strake/plugins/validate"
 	"github.com/strake-dev/strake/resource"
@@ -27,9 +28,9 @@ type compiled struct {
 }
 
 func newDefinition(source *resource.Resource) *definition {
-	d := &definition{source: source, isXRD: xrd.IsXRD(source.APIVersion(), source.Kind())}
+	d := &definition{source: source, isXRD: crossplane.IsXRD(source.APIVersion(), source.Kind())}
 	if d.isXRD {
-		d.clusterScoped = xrd.ScopeOf(source) != xrd.Namespaced
+		d.clusterScoped = crossplane.ScopeOf(source) != crossplane.Namespaced
 	} else {
 		d.clusterScoped = source.Root().At("spec", "scope").Text() == string(apiextensionsv1.ClusterScoped)
 	}

@@ -20,6 +20,7 @@ const defaultDevelopmentTarget = "localhost:9443"
 type functions struct {
 	settings
 	objects               map[string]*resource.Resource
+	dir                   string
 	denyExec, denyNetwork bool
 	log                   *diag.Log
 
@@ -32,7 +33,7 @@ type functions struct {
 func newFunctions(ctx context.Context, c *composer, list *krm.List) *functions {
 	ctx, cancel := context.WithCancel(ctx)
 	return &functions{
-		settings: c.settings, objects: c.catalog.functions, log: c.log, ctx: ctx, cancel: cancel,
+		settings: c.settings, objects: c.catalog.functions, dir: list.Dir, log: c.log, ctx: ctx, cancel: cancel,
 		denyExec:    list.Annotations[krm.DenyExecAnnotation] == "true",
 		denyNetwork: list.Annotations[krm.DenyNetworkAnnotation] == "true",
 	}
@@ -70,7 +71,7 @@ func (fs *functions) overridden(f *function, o override) (runtime, error) {
 	case fs.denyExec:
 		return nil, f.errorf("is a program, and running programs is disabled").WithHint("if you trust this kustomization, pass --enable-exec")
 	}
-	return executable{o.Command, o.Env}, nil
+	return executable{o.Command, o.Env, fs.dir}, nil
 }
 
 func (fs *functions) annotated(f *function) (runtime, error) {

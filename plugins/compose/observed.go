@@ -4,7 +4,7 @@ import (
 	"sync/atomic"
 
 	"github.com/strake-dev/strake/api/diag"
-	"github.com/strake-dev/strake/plugins/compose/xrd"
+	"github.com/strake-dev/strake/plugins/compose/crossplane"
 	"github.com/strake-dev/strake/resource"
 )
 
@@ -25,7 +25,7 @@ type observation struct {
 
 // An ownerKey has no kind if it comes from a label, which gives only a name.
 type ownerKey struct {
-	xrd.GroupKind
+	crossplane.GroupKind
 	name string
 }
 
@@ -38,7 +38,7 @@ func newObservations(items []*resource.Resource) *observations {
 		key := ownerKey{name: r.Labels().Get(compositeLabel).Text()}
 		if owner := controllerOf(r); owner != nil {
 			gvk := resource.NewGvk(owner.Get("apiVersion").Text(), owner.Get("kind").Text())
-			key = ownerKey{xrd.GroupKindOf(gvk), owner.Get("name").Text()}
+			key = ownerKey{crossplane.GroupKindOf(gvk), owner.Get("name").Text()}
 		}
 		o.byOwner[key] = append(o.byOwner[key], &observation{Resource: r})
 	}
@@ -56,7 +56,7 @@ func controllerOf(r *resource.Resource) *resource.Node {
 
 // of returns what a composite has composed so far, by name in its pipeline.
 func (o *observations) of(x *composite) (map[string]*resource.Resource, error) {
-	keys := []ownerKey{{xrd.GroupKindOf(x.Gvk()), x.Name()}}
+	keys := []ownerKey{{crossplane.GroupKindOf(x.Gvk()), x.Name()}}
 	if x.lineage.parent == nil { // a nested composite passes on its parent's label
 		keys = append(keys, ownerKey{name: x.label()})
 	}

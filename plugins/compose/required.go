@@ -8,7 +8,7 @@ import (
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 
 	"github.com/strake-dev/strake/internal/yamlio"
-	"github.com/strake-dev/strake/plugins/compose/xrd"
+	"github.com/strake-dev/strake/plugins/compose/crossplane"
 	"github.com/strake-dev/strake/resource"
 )
 
@@ -22,7 +22,7 @@ type entry struct {
 // A labelKey names the objects of a kind that have a label, or all of them if that is
 // empty. Its namespace is empty for all namespaces.
 type labelKey struct {
-	xrd.GroupKind
+	crossplane.GroupKind
 	namespace, label, value string
 }
 
@@ -66,7 +66,7 @@ func (c *catalog) selected(selector *fnv1.ResourceSelector) []*entry {
 		}
 		return nil
 	}
-	key, index := labelKey{GroupKind: xrd.GroupKindOf(gvk)}, c.labelled()
+	key, index := labelKey{GroupKind: crossplane.GroupKindOf(gvk)}, c.labelled()
 	if !c.clusterScoped(gvk) {
 		key.namespace = selector.GetNamespace()
 	}

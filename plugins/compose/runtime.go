@@ -75,6 +75,7 @@ func (e endpoint) prepare(context.Context) (*server, error) { return &server{tar
 type executable struct {
 	command []string
 	env     map[string]string
+	dir     string
 }
 
 // socketPlaceholder, in an argument, stands for the socket in place of [socketFlags].
@@ -93,8 +94,9 @@ func (e executable) prepare(ctx context.Context) (*server, error) {
 		args = append(args, socketFlags(socket)...)
 	}
 	s.cmd = process.Command(ctx, args[0], args[1:]...)
+	s.cmd.Dir = e.dir
 	// A program that is killed cannot remove its temporary files, so they go where we will.
-	s.cmd.Env = append(os.Environ(), "TMPDIR="+filepath.Dir(dir))
+	s.cmd.Env = append(s.cmd.Environ(), "TMPDIR="+filepath.Dir(dir))
 	for name, value := range e.env {
 		s.cmd.Env = append(s.cmd.Env, name+"="+value)
 	}

@@ -7,7 +7,7 @@ import (
 
 	"github.com/strake-dev/strake/api/diag"
 	"github.com/strake-dev/strake/internal/tree"
-	"github.com/strake-dev/strake/plugins/compose/xrd"
+	"github.com/strake-dev/strake/plugins/compose/crossplane"
 	"github.com/strake-dev/strake/resource"
 )
 
@@ -16,7 +16,7 @@ func (x *composite) machinery(keys ...string) []string {
 	legacy := x.Root().At("spec", "crossplane") == nil &&
 		(x.Root().At("spec", "compositionRef") != nil || x.Root().At("spec", "compositionSelector") != nil)
 	if x.xrd != nil {
-		legacy = xrd.ScopeOf(x.xrd) == xrd.LegacyCluster
+		legacy = crossplane.ScopeOf(x.xrd) == crossplane.LegacyCluster
 	}
 	if legacy {
 		return append([]string{"spec"}, keys...)
@@ -38,37 +38,37 @@ func (c *composer) selectComposition(x *composite) (*resource.Resource, error) {
 				x.lineage.errorf(strings.Join(keys, "."), "a build has no revisions, so the Composition is used as it is now")))
 		}
 	}
-	switch {
-	case !xrdSpec.Get("enforcedCompositionRef").IsNull():
-		return c.named(x, &lineage{object: x.xrd}, x.xrd, "spec", "enforcedCompositionRef", "name")
-	case !x.Root().At(reference...).IsNull():
-		return c.named(x, x.lineage, x.Resource, reference...)
+	enforced, byDefault := xrdSpec.At("enforcedCompositionRef", "name").Text(), xrdSpec.At("defaultCompositionRef", "name").Text()
+	switch referenced := x.Root().At(reference...).Text(); {
+	case enforced != "":
+		return c.named(x, enforced, &lineage{object: x.xrd}, "spec.enforcedCompositionRef.name")
+	case referenced != "":
+		return c.named(x, referenced, x.lineage, strings.Join(reference, "."))
 	case !x.Root().At(selector...).IsNull():
 		return c.matching(x, strings.Join(selector, "."), x.Root().At(selector...).Get("matchLabels").StringMap())
-	case !xrdSpec.Get("defaultCompositionRef").IsNull():
-		return c.named(x, &lineage{object: x.xrd}, x.xrd, "spec", "defaultCompositionRef", "name")
+	case byDefault != "":
+		return c.named(x, byDefault, &lineage{object: x.xrd}, "spec.defaultCompositionRef.name")
 	}
 	return c.matching(x, "", nil)
 }
 
-// named returns the Composition whose name stands at keys in referrer.
-func (c *composer) named(x *composite, blame *lineage, referrer *resource.Resource, keys ...string) (*resource.Resource, error) {
-	name, field := referrer.Root().At(keys...).Text(), strings.Join(keys, ".")
+// named returns the Composition that a field of referrer names.
+func (c *composer) named(x *composite, name string, referrer *lineage, field string) (*resource.Resource, error) {
 	composition := c.catalog.compositions[name]
 	if composition == nil {
-		return nil, blame.errorf(field, "the build has no Composition named %q", name).
+		return nil, referrer.errorf(field, "the build has no Composition named %q", name).
 			Suggesting(name, slices.Sorted(maps.Keys(c.catalog.compositions)))
 	}
-	if other := xrd.CompositeType(composition); other != x.Gvk() {
-		return nil, blame.errorf(field, "%s is for %s, not %s", composition, typeName(other), typeName(x.Gvk()))
+	if other := crossplane.CompositeType(composition); other != x.Gvk() {
+		return nil, referrer.errorf(field, "%s is for %s, not %s", composition, typeName(other), typeName(x.Gvk()))
 	}
 	return composition, nil
 }
 
 func (c *composer) matching(x *composite, field string, labels map[string]string) (*resource.Resource, error) {
 	var names []string
-	for _, composition := range c.catalog.compositionOf[xrd.GroupKindOf(x.Gvk())] {
-		if xrd.CompositeType(composition) == x.Gvk() && hasLabels(composition, labels) {
+	for _, composition := range c.catalog.compositionOf[crossplane.GroupKindOf(x.Gvk())] {
+		if crossplane.CompositeType(composition) == x.Gvk() && hasLabels(composition, labels) {
 			names = append(names, composition.Name())
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/strake-dev/strake/api/diag"
+	"github.com/strake-dev/strake/plugins/compose/crossplane"
 	"github.com/strake-dev/strake/plugins/krm"
 	"github.com/strake-dev/strake/resource"
 )
@@ -16,17 +17,17 @@ import (
 // So a reference is an error only if the items prove it wrong, and a warning if
 // it misses while they hold its neighbours: XRDs of its group, or any Function.
 func CheckCompositions(items []*resource.Resource) []krm.Result {
-	known := neighbours{xrds: map[GroupKind]*resource.Resource{}, kinds: map[string][]string{}, functions: map[string]bool{}}
+	known := neighbours{xrds: map[crossplane.GroupKind]*resource.Resource{}, kinds: map[string][]string{}, functions: map[string]bool{}}
 	var compositions []*resource.Resource
 	for _, r := range items {
 		switch {
-		case IsComposition(r):
+		case crossplane.IsComposition(r):
 			compositions = append(compositions, r)
-		case IsFunction(r):
+		case crossplane.IsFunction(r):
 			known.functions[r.Name()] = true
 			known.functionNames = append(known.functionNames, r.Name())
 		case IsXRD(r.APIVersion(), r.Kind()):
-			defined := Defines(r)
+			defined := crossplane.Defines(r)
 			known.xrds[defined] = r
 			known.kinds[defined.Group] = append(known.kinds[defined.Group], defined.Kind)
 		}
@@ -95,7 +96,7 @@ func checkNames(composition *resource.Resource, path string, list *resource.Node
 
 // neighbours are the objects that Compositions refer to.
 type neighbours struct {
-	xrds          map[GroupKind]*resource.Resource
+	xrds          map[crossplane.GroupKind]*resource.Resource
 	kinds         map[string][]string // by group
 	functions     map[string]bool
 	functionNames []string
@@ -103,8 +104,8 @@ type neighbours struct {
 
 func (n neighbours) checkType(composition *resource.Resource) diag.List {
 	const apiVersionField, kindField = "spec.compositeTypeRef.apiVersion", "spec.compositeTypeRef.kind"
-	wanted := CompositeType(composition)
-	xrd := n.xrds[GroupKindOf(wanted)]
+	wanted := crossplane.CompositeType(composition)
+	xrd := n.xrds[crossplane.GroupKindOf(wanted)]
 	switch {
 	case wanted.Kind == "" || wanted.Version == "":
 		return diag.List{composition.Errorf("spec.compositeTypeRef", "an apiVersion and a kind are required")}
@@ -114,13 +115,13 @@ func (n neighbours) checkType(composition *resource.Resource) diag.List {
 	case xrd == nil:
 		return nil
 	}
-	if served := Versions(xrd, "served"); !slices.Contains(served, wanted.Version) {
+	if served := crossplane.Versions(xrd, "served"); !slices.Contains(served, wanted.Version) {
 		return diag.List{composition.Errorf(apiVersionField, "%s does not serve version %s", xrd, wanted.Version).
 			WithHint("it serves: %s", strings.Join(served, ", "))}
 	}
-	if referenceable := Versions(xrd, "referenceable"); len(referenceable) == 1 && referenceable[0] != wanted.Version {
-		return diag.List{composition.Errorf(apiVersionField, "version %s of %s is not referenceable", wanted.Version, xrd).
-			WithHint("use %s/%s", wanted.Group, referenceable[0])}
+	if referenceable := crossplane.Versions(xrd, "referenceable"); len(referenceable) == 1 && referenceable[0] != wanted.Version {
+		return diag.List{warning(composition.Errorf(apiVersionField, "Crossplane will not use this Composition until version %s of %s is referenceable",
+			wanted.Version, xrd).WithHint("use %s/%s", wanted.Group, referenceable[0]))}
 	}
 	return nil
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/strake-dev/strake/internal/tree"
 	"github.com/strake-dev/strake/internal/yamlio"
+	"github.com/strake-dev/strake/plugins/compose/crossplane"
 	"github.com/strake-dev/strake/resource"
 )
 
@@ -42,8 +43,8 @@ func CRDs(xrd *resource.Resource) ([]*apiextensionsv1.CustomResourceDefinition, 
 	if err != nil {
 		return nil, err
 	}
-	scope, crdScope := ScopeOf(xrd), apiextensionsv1.ClusterScoped
-	if scope == Namespaced {
+	scope, crdScope := crossplane.ScopeOf(xrd), apiextensionsv1.ClusterScoped
+	if scope == crossplane.Namespaced {
 		crdScope = apiextensionsv1.NamespaceScoped
 	}
 	crds := []*apiextensionsv1.CustomResourceDefinition{
@@ -73,13 +74,13 @@ func readDefinition(xrd *resource.Resource) (*definition, error) {
 		}
 		return nil, xrd.Errorf("spec", "%w", err)
 	}
-	switch scope := ScopeOf(xrd); {
-	case scope != Namespaced && scope != Cluster && scope != LegacyCluster:
-		return nil, xrd.Errorf("spec.scope", "unknown scope %q", scope).WithHint("use %s, %s or %s", Namespaced, Cluster, LegacyCluster)
-	case scope != LegacyCluster && d.ClaimNames != nil:
-		return nil, xrd.Errorf("spec.claimNames", "only an XRD whose scope is %s can have claims", LegacyCluster)
+	switch scope := crossplane.ScopeOf(xrd); {
+	case scope != crossplane.Namespaced && scope != crossplane.Cluster && scope != crossplane.LegacyCluster:
+		return nil, xrd.Errorf("spec.scope", "unknown scope %q", scope).WithHint("use %s, %s or %s", crossplane.Namespaced, crossplane.Cluster, crossplane.LegacyCluster)
+	case scope != crossplane.LegacyCluster && d.ClaimNames != nil:
+		return nil, xrd.Errorf("spec.claimNames", "only an XRD whose scope is %s can have claims", crossplane.LegacyCluster)
 	}
-	if count := len(Versions(xrd, "referenceable")); count != 1 {
+	if count := len(crossplane.Versions(xrd, "referenceable")); count != 1 {
 		return nil, xrd.Errorf("spec.versions", "exactly one version must be referenceable, but %d are", count)
 	}
 	for i, version := range d.Versions {

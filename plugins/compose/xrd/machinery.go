@@ -4,20 +4,22 @@ import (
 	"strconv"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+
+	"github.com/strake-dev/strake/plugins/compose/crossplane"
 )
 
 // This file holds the fields that Crossplane adds to each composite and claim.
 
 type fields = map[string]props
 
-func (d *definition) compositeFields(scope Scope) fields {
+func (d *definition) compositeFields(scope crossplane.Scope) fields {
 	reference := object(texts("apiVersion", "kind", "name", "namespace"), "apiVersion", "kind")
-	if scope == Namespaced {
+	if scope == crossplane.Namespaced {
 		delete(reference.Properties, "namespace") // it composes only in its own
 	}
 	own := d.selectionFields()
 	own["resourceRefs"] = listOf(reference, "atomic")
-	if scope != LegacyCluster {
+	if scope != crossplane.LegacyCluster {
 		return fields{"crossplane": object(own)}
 	}
 	own["claimRef"] = requiredTexts("apiVersion", "kind", "namespace", "name")
@@ -46,7 +48,7 @@ func (d *definition) selectionFields() fields {
 	}
 }
 
-func statusFields(scope Scope) fields {
+func statusFields(scope crossplane.Scope) fields {
 	timestamp := props{Type: "string", Format: "date-time"}
 	condition := object(texts("message", "reason", "status", "type"), "lastTransitionTime", "reason", "status", "type")
 	condition.Properties["lastTransitionTime"] = timestamp
@@ -55,7 +57,7 @@ func statusFields(scope Scope) fields {
 	conditions.XListMapKeys = []string{"type"}
 
 	own := fields{"conditions": conditions}
-	if scope == LegacyCluster {
+	if scope == crossplane.LegacyCluster {
 		own["connectionDetails"] = object(fields{"lastPublishedTime": timestamp})
 		own["claimConditionTypes"] = listOf(text(), "set")
 	}
