@@ -112,9 +112,13 @@ func (o Options) load(config *resource.Resource, dir string) (*function, error) 
 // call runs the function on items, which carry their annotations already. It
 // returns the items that came back, and whether there was an answer at all.
 func (f *function) call(ctx context.Context, items []*resource.Resource, log *diag.Log) (returned []*resource.Resource, answered bool, err error) {
+	config, err := f.sentConfig(ctx)
+	if err != nil {
+		return nil, false, err
+	}
 	ctx, cancel := process.WithTimeLimit(ctx, f.timeout)
 	defer cancel()
-	answer, err := f.runner.run(ctx, &krm.List{Items: items, Config: f.sentConfig()})
+	answer, err := f.runner.run(ctx, &krm.List{Items: items, Config: config})
 	if answer != nil {
 		// Later entries win, and the items that were sent have the better positions.
 		findings := krm.Diagnose(answer.Results, slices.Concat(answer.Items, items), f.config)
@@ -144,10 +148,14 @@ func (f *function) explain(err error) error {
 	})
 }
 
-func (f *function) sentConfig() *resource.Resource {
-	config := annotated(f.config, historyOf(f.config))
-	if f.plainStream {
-		return config
+func (f *function) sentConfig(ctx context.Context) (*resource.Resource, error) {
+	configs, err := withProvenance(ctx, f.config)
+	if err != nil {
+		return nil, err
 	}
-	return config.WithAnnotation(resource.LocalConfigAnnotation, "true", config.Pos())
+	notes := historyOf(f.config)
+	if !f.plainStream {
+		notes = append(notes, note{resource.LocalConfigAnnotation, "true"})
+	}
+	return annotated(configs[0], notes), nil
 }

@@ -1,13 +1,16 @@
 package function
 
 import (
+	"context"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/strake-dev/strake/internal/tree"
 	"github.com/strake-dev/strake/internal/yamlio"
+	"github.com/strake-dev/strake/resmap"
 	"github.com/strake-dev/strake/resource"
+	"github.com/strake-dev/strake/transformers"
 )
 
 // The annotations in which kustomize keeps what [resource.Meta] holds here.
@@ -75,7 +78,15 @@ func historyOf(r *resource.Resource) []note {
 	if meta.FromHelm {
 		notes = append(notes, note{helmGenerated, "true"})
 	}
-	return append(notes, originNotes(meta)...)
+	return notes
+}
+
+// withProvenance adds the annotations that a kustomization's buildMetadata asks for.
+func withProvenance(ctx context.Context, resources ...*resource.Resource) ([]*resource.Resource, error) {
+	var m resmap.ResMap
+	m.Reset(slices.Clone(resources))
+	err := transformers.Provenance{Origins: true, Transformations: true}.Transform(ctx, &m, nil)
+	return m.Resources(), err
 }
 
 func identityOf(r *resource.Resource) note {

@@ -1,6 +1,7 @@
 package function
 
 import (
+	"context"
 	"strconv"
 
 	"github.com/strake-dev/strake/internal/parallel"
@@ -19,19 +20,23 @@ type shipment struct {
 	byIdentity map[string]int
 }
 
-func (f *function) ship(resources []*resource.Resource) (*shipment, error) {
+func (f *function) ship(ctx context.Context, resources []*resource.Resource) (*shipment, error) {
+	sent, err := withProvenance(ctx, resources...)
+	if err != nil {
+		return nil, err
+	}
 	s := &shipment{
 		originals:  resources,
-		sent:       make([]*resource.Resource, len(resources)),
+		sent:       sent,
 		byKey:      make(map[resource.ResId]int, len(resources)),
 		byIdentity: make(map[string]int, len(resources)),
 	}
-	err := parallel.Batches(len(resources), batch, func(i int) error {
+	err = parallel.Batches(len(resources), batch, func(i int) error {
 		notes := append(historyOf(resources[i]), identityOf(resources[i]))
 		if !f.plainStream {
 			notes = append(notes, placeInList(i)...)
 		}
-		s.sent[i] = annotated(resources[i], notes)
+		sent[i] = annotated(sent[i], notes)
 		return nil
 	})
 	if err != nil {
@@ -100,5 +105,8 @@ func (f *function) restore(item, source *resource.Resource) *resource.Resource {
 	item = annotated(item, nil).WithoutAnnotations(func(key string) bool {
 		return isBookkeeping(key) || key == origin && meta.Origin != nil || key == transformations && meta.Transformations != nil
 	})
+	if written := before.At("metadata", "annotations", transformations); written != nil && meta.Transformations != nil {
+		item = item.WithAnnotation(transformations, written.Text(), written.Pos) // the part that was there before this build
+	}
 	return item.WithRoot(grafter{keepStyles: f.ownStyles}.graft(before, item.Root())).WithMeta(func(m *resource.Meta) { *m = meta })
 }

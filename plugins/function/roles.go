@@ -24,10 +24,14 @@ const validatedByLabel = "validated-by"
 type generator struct{ *function }
 
 func (g generator) Generate(ctx context.Context, log *diag.Log) ([]*resource.Resource, error) {
+	config, err := g.sentConfig(ctx)
+	if err != nil {
+		return nil, err
+	}
 	s := &shipment{}
 	if !g.plainStream { // some generators look for their configuration among the items
 		s.originals = []*resource.Resource{g.config}
-		s.sent = []*resource.Resource{annotated(g.sentConfig(), placeInList(0))}
+		s.sent = []*resource.Resource{annotated(config, placeInList(0))}
 	}
 	items, _, err := g.call(ctx, s.sent, log)
 	if err != nil || g.onlyResults {
@@ -83,7 +87,7 @@ func (t transformer) Transform(ctx context.Context, m *resmap.ResMap, log *diag.
 // transform returns what became of each resource, with nil for one that is gone,
 // and the resources under new keys. As in kustomize, the function's own order does not count.
 func (f *function) transform(ctx context.Context, resources []*resource.Resource, log *diag.Log) (kept, added []*resource.Resource, err error) {
-	s, err := f.ship(resources)
+	s, err := f.ship(ctx, resources)
 	if err != nil {
 		return nil, nil, err
 	}

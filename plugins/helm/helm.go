@@ -32,6 +32,10 @@ type Options struct {
 	APIVersions []string // --helm-api-versions
 	Debug       bool     // --helm-debug
 
+	// ReadOnly pulls a missing chart for one build, and leaves chartHome as it is.
+	// It is for a kustomization that is not the user's own folder, such as a remote base.
+	ReadOnly bool
+
 	// Timeout limits each run of helm. Zero means [DefaultTimeout].
 	Timeout time.Duration
 }
@@ -72,7 +76,7 @@ func (o Options) Generator(chart kustomization.HelmChart, globals kustomization.
 	}
 	path = filepath.Join(path, chart.Name)
 	return &generator{
-		chart: chart, name: path, path: load.Join(dir, path), files: files, inheritedNamespace: inheritedNamespace,
+		chart: chart, name: path, path: load.Join(dir, path), files: files, inheritedNamespace: inheritedNamespace, readOnly: o.ReadOnly,
 		client: client{cmp.Or(o.Command, "helm"), globals.ConfigHome, cmp.Or(o.Timeout, DefaultTimeout)},
 	}, nil
 }
@@ -98,6 +102,7 @@ type generator struct {
 	name, path         string // of the chart's folder: from the kustomization, and absolute
 	files              resmap.Loader
 	inheritedNamespace string
+	readOnly           bool
 	client             client
 }
 
@@ -115,14 +120,15 @@ func (g *generator) Generate(ctx context.Context, log *diag.Log) ([]*resource.Re
 func (g *generator) render(ctx context.Context, scratch string, log *diag.Log) ([]*resource.Resource, error) {
 	helm := g.client
 	helm.home = cmp.Or(helm.home, filepath.Join(scratch, "helm"))
-	if err := g.ensureChart(ctx, helm, scratch); err != nil {
-		return nil, err
-	}
-	values, err := g.writeValues(scratch, log)
+	folder, err := g.findChart(ctx, helm, scratch)
 	if err != nil {
 		return nil, err
 	}
-	output, err := helm.run(ctx, g.templateArgs(values)...)
+	values, err := g.writeValues(folder, scratch, log)
+	if err != nil {
+		return nil, err
+	}
+	output, err := helm.run(ctx, g.templateArgs(folder, values)...)
 	if err != nil {
 		return nil, diag.Amend(err, func(d *diag.Diagnostic) {
 			d.Message = "cannot render the chart " + g.chart.Name + ": " + values.withOwnNames(d.Message)
@@ -136,9 +142,9 @@ func (g *generator) render(ctx context.Context, scratch string, log *diag.Log) (
 	return resources, nil
 }
 
-func (g *generator) templateArgs(values valuesFiles) []string {
+func (g *generator) templateArgs(folder string, values valuesFiles) []string {
 	chart := g.chart
-	args := arguments{"template", cmp.Or(chart.ReleaseName, "--generate-name"), g.path}
+	args := arguments{"template", cmp.Or(chart.ReleaseName, "--generate-name"), folder}
 	args.option("--namespace", cmp.Or(chart.Namespace, g.inheritedNamespace))
 	args.option("--name-template", chart.NameTemplate)
 	for _, file := range values {

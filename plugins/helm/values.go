@@ -12,6 +12,7 @@ import (
 	"github.com/strake-dev/strake/api/diag"
 	"github.com/strake-dev/strake/internal/tree"
 	"github.com/strake-dev/strake/internal/yamlio"
+	"github.com/strake-dev/strake/resmap"
 )
 
 // The settings of valuesMerge: what valuesInline does to the values file.
@@ -34,14 +35,14 @@ func (files valuesFiles) withOwnNames(message string) string {
 	return message
 }
 
-func (g *generator) writeValues(scratch string, log *diag.Log) (valuesFiles, error) {
-	first, err := g.firstValues(log)
+func (g *generator) writeValues(folder, scratch string, log *diag.Log) (valuesFiles, error) {
+	first, err := g.firstValues(folder, log)
 	if err != nil {
 		return nil, err
 	}
 	contents := []*diag.File{first}
 	for i, name := range g.chart.AdditionalValuesFiles {
-		file, err := g.read(name)
+		file, err := read(g.files, name)
 		if err != nil {
 			return nil, diag.At(g.chart.At("additionalValuesFiles").Index(i).Pos(), err)
 		}
@@ -57,16 +58,35 @@ func (g *generator) writeValues(scratch string, log *diag.Log) (valuesFiles, err
 	return files, nil
 }
 
-func (g *generator) read(name string) (*diag.File, error) {
-	file, err := g.files(name)
+func read(files resmap.Loader, name string) (*diag.File, error) {
+	file, err := files(name)
 	if err != nil {
 		return nil, err
 	}
 	return yamlio.Decode(file)
 }
 
-// firstValues returns valuesFile, or else the chart's own values, with valuesInline applied.
-func (g *generator) firstValues(log *diag.Log) (*diag.File, error) {
+// readValuesFile reads valuesFile, or else the values of the chart in folder, which need not have any.
+func (g *generator) readValuesFile(folder string) (file *diag.File, err error) {
+	name := filepath.Join(g.name, "values.yaml")
+	switch {
+	case g.chart.ValuesFile != "":
+		return read(g.files, g.chart.ValuesFile)
+	case folder == g.path:
+		file, err = read(g.files, name)
+	default: // it was only just pulled, to where the build's loader does not reach
+		if file, err = read(resmap.FSLoader(os.DirFS(folder)), "values.yaml"); err == nil {
+			file.Name = name
+		}
+	}
+	if errors.Is(err, fs.ErrNotExist) {
+		return &diag.File{Name: name}, nil
+	}
+	return file, err
+}
+
+// firstValues returns the values file with valuesInline applied.
+func (g *generator) firstValues(folder string, log *diag.Log) (*diag.File, error) {
 	chart := g.chart
 	inline := chart.ValuesInline
 	if !inline.IsEmpty() {
@@ -75,10 +95,7 @@ func (g *generator) firstValues(log *diag.Log) (*diag.File, error) {
 			return encodeValues(inline)
 		}
 	}
-	file, err := g.read(cmp.Or(chart.ValuesFile, filepath.Join(g.name, "values.yaml")))
-	if chart.ValuesFile == "" && errors.Is(err, fs.ErrNotExist) {
-		file, err = &diag.File{Name: "values.yaml"}, nil // a chart need not have any
-	}
+	file, err := g.readValuesFile(folder)
 	if err != nil || inline.IsEmpty() {
 		return file, diag.At(chart.At("valuesFile").Pos(), err)
 	}

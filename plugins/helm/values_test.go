@@ -47,7 +47,7 @@ func TestValuesMergeAsInKustomize(t *testing.T) {
 			chart: kustomization.HelmChart{ValuesInline: parse(t, inline), ValuesMerge: mode},
 			files: func(string) (*diag.File, error) { return &diag.File{Text: file}, nil },
 		}
-		got, err := g.firstValues(nil)
+		got, err := g.firstValues(g.path, nil)
 		if err != nil {
 			t.Fatal(err)
 		}

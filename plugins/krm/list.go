@@ -134,9 +134,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, fn Function) error 
 	if err != nil {
 		return err
 	}
-	for _, d := range diag.From(fn(ctx, list)) {
-		list.Results = append(list.Results, list.resultFor(d))
-	}
+	list.Add(diag.From(fn(ctx, list))...)
 	encode := list.AsYAML
 	if json.Valid(input) {
 		encode = list.AsJSON

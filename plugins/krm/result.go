@@ -2,6 +2,7 @@ package krm
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/strake-dev/strake/api/diag"
 	"github.com/strake-dev/strake/resource"
@@ -58,14 +59,18 @@ func NewResult(r *resource.Resource, d *diag.Diagnostic) Result {
 	return result
 }
 
-// resultFor turns a function's error into a result about the item that it names, or else the configuration.
-func (l *List) resultFor(d *diag.Diagnostic) Result {
-	for _, r := range l.Items {
-		if d.Resource != "" && d.Resource == r.String() {
-			return NewResult(r, d)
-		}
+// Add records findings as results, each about the item that it names, or else the configuration.
+func (l *List) Add(findings ...*diag.Diagnostic) {
+	if len(findings) == 0 {
+		return
 	}
-	return NewResult(l.Config, d)
+	named := make(map[string]*resource.Resource, len(l.Items))
+	for _, r := range slices.Backward(l.Items) {
+		named[r.String()] = r
+	}
+	for _, d := range findings {
+		l.Results = append(l.Results, NewResult(cmp.Or(named[d.Resource], l.Config), d))
+	}
 }
 
 // Diagnose returns results as diagnostics, each at the place that set the field
