@@ -37,13 +37,10 @@ func TestMain(m *testing.M) {
 }
 
 func play(role string) {
-	if fifo, err := os.OpenFile(os.Getenv(fifoVariable), os.O_WRONLY, 0); err == nil {
-		helper := exec.Command("sleep", "600")
-		helper.ExtraFiles = []*os.File{fifo}
-		if helper.Start() == nil {
-			fmt.Fprint(fifo, "started")
+	if fd, err := syscall.Open(os.Getenv(fifoVariable), syscall.O_WRONLY, 0); err == nil { // the helper inherits it
+		if helper := exec.Command("sleep", "600"); helper.Start() == nil {
+			_, _ = syscall.Write(fd, []byte("started"))
 		}
-		defer fifo.Close()
 	}
 	fmt.Fprintln(os.Stderr, "playing", role, "with", os.Getenv("API_TOKEN"))
 	socket := filepath.Join(os.Getenv("PLUGIN_UNIX_SOCKET_DIR"), "s")

@@ -175,7 +175,7 @@ func (c *Cluster) locate(ctx context.Context, object provider.Object) (*target, 
 		return t, nil
 	}
 	found := provider.Errorf("kind", "the cluster has no kind %s in %s", t.Kind, t.APIVersion)
-	found[0].Suggesting(t.Kind, kinds)
+	found[0] = found[0].Suggesting(t.Kind, kinds)
 	return nil, found
 }
 

@@ -3,6 +3,7 @@ package kubernetes
 import (
 	"fmt"
 	"net/http"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -26,6 +27,40 @@ func run(t *testing.T, dir, config, spec string) ([]*resource.Resource, error) {
 	err = New(dir).Run(t.Context(), list)
 	return list.Items, err
 }
+
+// bundleTree feeds an object from the cluster's object of the same name.
+const bundleTree = `
+-- kustomization.yaml --
+resources: [ca.yaml]
+transformers: [cluster.yaml]
+-- ca.yaml --
+apiVersion: v1
+kind: ConfigMap
+metadata: {name: ca, namespace: a}
+data: {trust: none}
+-- cluster.yaml --
+apiVersion: strake.dev/v1alpha1
+kind: Provider
+metadata:
+  name: kubernetes
+  annotations:
+    config.kubernetes.io/function: "exec: {path: strake-fn}"
+spec:
+  config: {kubeconfig: %q}
+  read:
+  - type: kubernetes_manifest
+    object: {apiVersion: v1, kind: ConfigMap, metadata: {name: ca, namespace: a}}
+    as: cluster-ca
+---
+apiVersion: builtin
+kind: ReplacementTransformer
+metadata: {name: copy}
+replacements:
+- source: {kind: ConfigMap, name: cluster-ca, fieldPath: "data.[ca.crt]"}
+  targets:
+  - select: {name: ca}
+    fieldPaths: [data.trust]
+`
 
 func TestAgainstAPIServer(t *testing.T) {
 	server := testenv.Cluster(t)
@@ -110,6 +145,17 @@ func TestAgainstAPIServer(t *testing.T) {
 		} {
 			if _, err := run(t, dir, config, entry("list", configMaps, "")); err == nil || !strings.Contains(err.Error(), want) {
 				t.Errorf("%s: got %v, want %s", config, err, want)
+			}
+		}
+	})
+
+	t.Run("in a build", func(t *testing.T) {
+		tree := testenv.Tree(t, fmt.Sprintf(bundleTree, server.Kubeconfig))
+		t.Setenv("PATH", testenv.Binaries(t)+string(os.PathListSeparator)+os.Getenv("PATH"))
+		for _, program := range []string{testenv.Strake(t), testenv.Tool(t, "kustomize")} {
+			got := testenv.Run(t, tree, program, "build", "--enable-alpha-plugins", "--enable-exec").MustSucceed(t)
+			if want := "apiVersion: v1\ndata:\n  trust: bundle of ca\nkind: ConfigMap\nmetadata:\n  name: ca\n  namespace: a\n"; got != want {
+				t.Errorf("%s printed:\n%s", program, got)
 			}
 		}
 	})

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/hex"
+	"fmt"
 	"io"
 	"net"
 	"os"
@@ -182,52 +183,51 @@ func TestClientCopiesOutputAndShutsDown(t *testing.T) {
 }
 
 // scripted is a Service that holds each request to its exchange.
-type scripted struct{ t *testing.T }
+type scripted struct{}
 
-func answer[Out any](s scripted, method string, request any) (*Out, error) {
+func answer[Out any](method string, request any) (*Out, error) {
 	for _, e := range exchanges {
 		if e.method == method && cmp.Equal(e.request, request) {
 			return e.response.(*Out), nil
 		}
 	}
-	s.t.Errorf("%s got %+v", method, request)
-	return new(Out), nil
+	return nil, fmt.Errorf("%s got %+v", method, request)
 }
 
-func (s scripted) Capabilities(_ context.Context, r *Empty) (*Capabilities, error) {
-	return answer[Capabilities](s, "Capabilities", r)
+func (scripted) Capabilities(_ context.Context, r *Empty) (*Capabilities, error) {
+	return answer[Capabilities]("Capabilities", r)
 }
 
-func (s scripted) Configure(_ context.Context, r *ConfigureRequest) (*Response, error) {
-	return answer[Response](s, "Configure", r)
+func (scripted) Configure(_ context.Context, r *ConfigureRequest) (*Response, error) {
+	return answer[Response]("Configure", r)
 }
 
-func (s scripted) ReadDataSource(_ context.Context, r *ReadRequest) (*Response, error) {
-	return answer[Response](s, "ReadDataSource", r)
+func (scripted) ReadDataSource(_ context.Context, r *ReadRequest) (*Response, error) {
+	return answer[Response]("ReadDataSource", r)
 }
 
-func (s scripted) ListDataSource(_ context.Context, r *ReadRequest) (*Response, error) {
-	return answer[Response](s, "ListDataSource", r)
+func (scripted) ListDataSource(_ context.Context, r *ReadRequest) (*Response, error) {
+	return answer[Response]("ListDataSource", r)
 }
 
-func (s scripted) ReadResource(_ context.Context, r *ReadRequest) (*Response, error) {
-	return answer[Response](s, "ReadResource", r)
+func (scripted) ReadResource(_ context.Context, r *ReadRequest) (*Response, error) {
+	return answer[Response]("ReadResource", r)
 }
 
-func (s scripted) CreateResource(_ context.Context, r *ChangeRequest) (*Response, error) {
-	return answer[Response](s, "CreateResource", r)
+func (scripted) CreateResource(_ context.Context, r *ChangeRequest) (*Response, error) {
+	return answer[Response]("CreateResource", r)
 }
 
-func (s scripted) UpdateResource(_ context.Context, r *ChangeRequest) (*Response, error) {
-	return answer[Response](s, "UpdateResource", r)
+func (scripted) UpdateResource(_ context.Context, r *ChangeRequest) (*Response, error) {
+	return answer[Response]("UpdateResource", r)
 }
 
-func (s scripted) DeleteResource(_ context.Context, r *ChangeRequest) (*Response, error) {
-	return answer[Response](s, "DeleteResource", r)
+func (scripted) DeleteResource(_ context.Context, r *ChangeRequest) (*Response, error) {
+	return answer[Response]("DeleteResource", r)
 }
 
-func (s scripted) StopProvider(_ context.Context, r *Empty) (*Response, error) {
-	return answer[Response](s, "StopProvider", r)
+func (scripted) StopProvider(_ context.Context, r *Empty) (*Response, error) {
+	return answer[Response]("StopProvider", r)
 }
 
 func TestServerBytes(t *testing.T) {
@@ -237,7 +237,7 @@ func TestServerBytes(t *testing.T) {
 	stdout, handshakeWriter := io.Pipe()
 	done := make(chan error, 1)
 	go func() {
-		done <- Serve(t.Context(), scripted{t}, handshakeWriter)
+		done <- Serve(t.Context(), scripted{}, handshakeWriter)
 		handshakeWriter.Close()
 	}()
 	line, err := bufio.NewReader(stdout).ReadString('\n')
@@ -279,7 +279,7 @@ func TestServeRefusesWhatItCannotSpeak(t *testing.T) {
 		t.Run(variable, func(t *testing.T) {
 			t.Setenv(versionsVariable, "1")
 			t.Setenv(variable, "2")
-			if err := Serve(t.Context(), scripted{t}, io.Discard); err == nil || !strings.Contains(err.Error(), want) {
+			if err := Serve(t.Context(), scripted{}, io.Discard); err == nil || !strings.Contains(err.Error(), want) {
 				t.Errorf("got %v, want an error about %s", err, want)
 			}
 		})

@@ -105,7 +105,7 @@ func (r *run) checkType(s *step) diag.List {
 	}
 	d := r.Errorf(s.field+".type", "provider %q cannot %s %q", r.Name, s.verb, s.Type)
 	if known = slices.Compact(slices.Sorted(slices.Values(known))); len(known) > 0 {
-		d.WithHint("it can %s %s", s.verb, strings.Join(known, ", ")).Suggesting(s.Type, known)
+		d = d.WithHint("it can %s %s", s.verb, strings.Join(known, ", ")).Suggesting(s.Type, known)
 	}
 	return diag.List{d}
 }

@@ -253,7 +253,7 @@ func TestMistakesAreFoundBeforeTheProviderIsConfigured(t *testing.T) {
 		"  read: [{type: thing, object: {}, state: absent}]":     "only an entry of manage",
 		"  read: [{type: thing, object: {}, labelSelector: {}}]": "only an entry of list",
 		"  read: [{type: thing, object: {}, scope: Galaxy}]":     "expected Namespace or Cluster",
-		"  read: [{type: thnig, object: {}}]":                    "did you mean `thing`?",
+		"  read: [{type: thinq, object: {}}]":                    "did you mean `thing`?",
 		"  manage: [{type: other, object: {}}]":                  "it can manage gadget, thing",
 		"  manage: [{type: thing, object: {}, state: gone}]":     "expected present or absent",
 		"  list: [{type: things, as: a}]":                        "cannot share one name",
@@ -282,8 +282,8 @@ func TestChangesAreReportedThoughALaterOneFails(t *testing.T) {
 
 func TestItemsPassThroughButForTheConfiguration(t *testing.T) {
 	list := listFor(t, read)
-	other, _ := resource.Parse(&diag.File{Text: "{kind: Other, metadata: {name: o}}"})
-	list.Items = append(other, list.Config.WithAnnotation(resource.LocalConfigAnnotation, "true", diag.Pos{}))
+	list.Items, _ = resource.Parse(&diag.File{Text: "{kind: Other, metadata: {name: o}}"})
+	list.Items = append(list.Items, list.Config.WithAnnotation(resource.LocalConfigAnnotation, "true", diag.Pos{}))
 	expect(t, transcript(t, list, answers{"ReadDataSource": object(thingA)}), `item {"kind":"Other"`, `item {"kind":"Thing"`, `!"kind":"Provider"`)
 }
 
