@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -16,12 +15,10 @@ import (
 	"github.com/strake-dev/strake/plugins/krm"
 )
 
-func buildProgram(t testing.TB, pkg string, env ...string) string {
+func buildProgram(t testing.TB, pkg string) string {
 	t.Helper()
 	program := filepath.Join(t.TempDir(), "function.exe")
-	build := exec.Command("go", "build", "-o", program, pkg)
-	build.Env = append(os.Environ(), env...)
-	testenv.RunCommand(t, build).MustSucceed(t)
+	testenv.Run(t, "", "go", "build", "-o", program, pkg).MustSucceed(t)
 	return program
 }
 
@@ -107,6 +104,7 @@ func TestDevelopmentRuntime(t *testing.T) {
 }
 
 func TestGrants(t *testing.T) {
+	t.Setenv("PATH", "") // so that a mistake here starts no container
 	f := serve(t, literal)
 	denying := func(spec string, extra []string, denied ...string) *krm.List {
 		list := newList(t, spec, append(extra, app, composition("a", "App", ""))...)
@@ -117,7 +115,7 @@ func TestGrants(t *testing.T) {
 		return list
 	}
 	mustFail(t, denying("functions: [{name: fn, command: [./absent]}]", nil, krm.DenyExecAnnotation), "pass --enable-exec")
-	mustFail(t, denying("", []string{functionObject("localhost/absent", "runtime-docker-network", "host", "runtime-docker-pull-policy", "Never")},
+	mustFail(t, denying("", []string{functionObject("localhost/absent", "runtime-docker-network", "host")},
 		krm.DenyNetworkAnnotation), "pass --network")
 	mustFail(t, denying(f.spec(), nil, krm.DenyExecAnnotation, krm.DenyNetworkAnnotation), "connections are disabled")
 	expect(t, 0, len(f.requests))

@@ -45,13 +45,11 @@ type function struct {
 func (function) RunFunction(context.Context, *fnv1.RunFunctionRequest) (*fnv1.RunFunctionResponse, error) {
 	misbehave("call")
 	interfaces, _ := net.Interfaces()
-	dir, _ := os.Getwd()
 	object, err := structpb.NewStruct(map[string]any{"apiVersion": "v1", "kind": "ConfigMap", "data": map[string]any{
 		"pid":        strconv.Itoa(os.Getpid()),
 		"root":       strconv.FormatBool(os.Getuid() == 0),
 		"interfaces": strconv.Itoa(len(interfaces)),
 		"greeting":   os.Getenv("GREETING"),
-		"dir":        dir,
 	}})
 	return &fnv1.RunFunctionResponse{Desired: &fnv1.State{Resources: map[string]*fnv1.Resource{"report": {Resource: object}}}}, err
 }
