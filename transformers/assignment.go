@@ -1,7 +1,6 @@
 package transformers
 
 import (
-	"os"
 	"slices"
 	"strings"
 
@@ -72,7 +71,7 @@ func (a assignment) set(old *tree.Node, t *schema.Type) (*tree.Node, error) {
 
 // over returns a scalar as it replaces another: with the field's type if that is known, or else with the old value's.
 func (a assignment) over(old, value *tree.Node, t *schema.Type) (*tree.Node, error) {
-	if typed, decided := t.Conform(value); decided && (!strings.Contains(os.Getenv("EXP"), "r")) {
+	if typed, decided := t.Conform(value); decided {
 		return &tree.Node{Kind: typed.Kind, Style: styleFor(typed.Kind, old), Value: typed.Value, Pos: value.Pos}, nil
 	}
 	kind := tree.Resolve(value.Value)

@@ -2,7 +2,6 @@ package transformers
 
 import (
 	"context"
-	"strings"
 
 	"github.com/strake-dev/strake/api/diag"
 	"github.com/strake-dev/strake/internal/tree"
@@ -25,26 +24,13 @@ func (Finish) Transform(_ context.Context, m *resmap.ResMap, _ *diag.Log) error 
 		if err != nil {
 			return nil, err
 		}
-		r = r.WithoutAnnotations(isBookkeeping)
+		r = r.WithoutAnnotations(resource.IsBookkeeping)
 		return r.WithRoot(r.Schemas().Lookup(r.APIVersion(), r.Kind()).ResolveBooleans(r.Root())), nil
 	})
 	if err != nil {
 		return err
 	}
 	return m.CheckUnique()
-}
-
-const internalPrefix = "internal.config.kubernetes.io/"
-
-func isBookkeeping(annotation string) bool {
-	if name, internal := strings.CutPrefix(annotation, internalPrefix); internal {
-		switch name {
-		case "previousKinds", "previousNames", "previousNamespaces", "prefixes", "suffixes", "allowNameChange", "allowKindChange", "refBy",
-			"generatorBehavior", "needsHashSuffix", "helm-generated", "path", "index", "seqindent", "id", "annotations-migration-resource-id":
-			return true
-		}
-	}
-	return annotation == "config.kubernetes.io/path" || annotation == "config.kubernetes.io/index" || annotation == "config.k8s.io/id"
 }
 
 // withStringAnnotations turns each annotation into a string, and removes the map if it is empty.

@@ -18,7 +18,7 @@ type Hash struct{}
 // Transform implements [resmap.Transformer].
 func (Hash) Transform(_ context.Context, m *resmap.ResMap, _ *diag.Log) error {
 	return m.Update(func(r *resource.Resource) (*resource.Resource, error) {
-		if !r.Meta().NeedsHash && r.Annotation(internalPrefix+"needsHashSuffix") != "enabled" {
+		if !r.Meta().NeedsHash {
 			return r, nil
 		}
 		content, err := yamlio.AppendJSON(make([]byte, 0, 512), hashedContent(r))

@@ -55,7 +55,7 @@ func (t jsonPatch) apply(r *resource.Resource) (*resource.Resource, error) {
 	if r.Annotations().IsNull() && (r.Renamed() || meta.Behavior != "" || meta.Origin != nil || meta.FromHelm) {
 		root = root.WithAt(tree.NewMap(root.Pos), "metadata", "annotations")
 	}
-	root, err := t.operations.Apply(root, r.Schemas().Lookup(r.APIVersion(), r.Kind()))
+	root, err := t.operations.Apply(root)
 	if err != nil {
 		return nil, err
 	}

@@ -44,7 +44,10 @@ func (t References) Transform(_ context.Context, m *resmap.ResMap, _ *diag.Log) 
 		if len(own) == 0 {
 			return r, nil
 		}
-		from := newReferrer(r, renamed)
+		from, err := newReferrer(r, renamed)
+		if err != nil {
+			return nil, err
+		}
 		walk := fieldpath.Walk{Edit: from.follow}
 		root := r.Root()
 		for _, from.rule = range own {
@@ -104,8 +107,8 @@ func (from *referrer) follow(n *tree.Node) (*tree.Node, error) {
 		return from.followMap(n)
 	case n.IsList():
 		return n.EditChildren(func(_ string, item *tree.Node) (*tree.Node, error) {
-			if item.IsList() || from.rule.Path == "subjects" && item.Kind == tree.String && from.Kind() == "RoleBinding" {
-				return nil, item.Expected("a map with a kind and a name")
+			if item.IsList() {
+				return nil, item.Expected("a name")
 			}
 			return from.follow(item)
 		})

@@ -58,22 +58,29 @@ type referrer struct {
 	visible []string
 }
 
-func newReferrer(r *resource.Resource, index *renamedIndex) *referrer {
+func newReferrer(r *resource.Resource, index *renamedIndex) (*referrer, error) {
 	from := &referrer{Resource: r, index: index}
 	if r.ClusterScoped() {
-		return from
+		return from, nil
 	}
 	from.visible = []string{r.Key().Namespace, resource.NoNamespace}
-	if r.Kind() == "RoleBinding" {
-		for _, subject := range r.Root().Get("subjects").Entries() {
-			if namespace := subject.Get("namespace").Text(); namespace != "" && subject.Get("kind").Text() == "ServiceAccount" {
-				from.visible = append(from.visible, namespace)
-			}
-		}
-		slices.Sort(from.visible)
-		from.visible = slices.Compact(from.visible)
+	if r.Kind() != "RoleBinding" {
+		return from, nil
 	}
-	return from
+	for i, subject := range r.Root().Get("subjects").Entries() {
+		switch namespace := subject.Get("namespace"); {
+		case !subject.IsMap():
+			return nil, tree.InField("subjects", tree.InItem(i, subject.Expected("a map with a kind and a name")))
+		case namespace == nil || subject.Get("kind").Text() != "ServiceAccount":
+		case namespace.IsNull() || !namespace.IsScalar():
+			return nil, tree.InField("subjects", tree.InItem(i, tree.InField("namespace", namespace.Expected("a namespace"))))
+		case namespace.Value != "":
+			from.visible = append(from.visible, namespace.Value)
+		}
+	}
+	slices.Sort(from.visible)
+	from.visible = slices.Compact(from.visible)
+	return from, nil
 }
 
 // resolve returns the resource that name once stood for, or nil. The map around name, if given, may say its namespace.

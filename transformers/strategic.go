@@ -30,7 +30,7 @@ func NewPatch(spec kustomization.Patch, docs []*resource.Node) (resmap.Transform
 		return nil, diag.Errorf(patches[1].Pos(), "a patch with a target must be one document").
 			WithNote("the target is at %s", spec.Target.Pos())
 	}
-	t.patches[0] = withStringMetadata(patches[0])
+	t.patches[0], t.statesVersion = withStringMetadata(patches[0]), true
 	t.target, err = selector.New(*spec.Target)
 	return t, err
 }
@@ -41,7 +41,7 @@ func NewStrategicMerge(docs []*resource.Node) (resmap.Transformer, error) {
 	for i, p := range patches {
 		patches[i] = withStringMetadata(p)
 	}
-	return strategicMerge{patches: patches}, err
+	return strategicMerge{patches: patches, statesVersion: true}, err
 }
 
 func explainBadPatch(err error, first *tree.Node) error {
@@ -77,6 +77,9 @@ type strategicMerge struct {
 	patches []*resource.Resource
 	target  *selector.Selector // nil if each patch names its own
 	options kustomization.PatchOptions
+
+	// statesVersion gives a resource without an apiVersion a null one, as kustomize does for all but untargeted patches.
+	statesVersion bool
 }
 
 func (t strategicMerge) Transform(ctx context.Context, m *resmap.ResMap, log *diag.Log) error {
@@ -116,6 +119,10 @@ func selectTargets(target *selector.Selector, m *resmap.ResMap, log *diag.Log) [
 // apply merges p into r, which keeps its identity as far as the options demand.
 func (t strategicMerge) apply(p, r *resource.Resource) (*resource.Resource, error) {
 	change := p.Root().Without("apiVersion").Without("metadata", "namespace")
+	apiVersion := r.Root().Get("apiVersion")
+	if !apiVersion.IsNull() {
+		change = change.With("apiVersion", apiVersion) // if r's kind is unknown, the patch's own says how lists merge
+	}
 	root, err := patch.Strategic(r.Root(), change, r.Schemas())
 	if root == nil {
 		return nil, err
@@ -127,7 +134,9 @@ func (t strategicMerge) apply(p, r *resource.Resource) (*resource.Resource, erro
 			root = root.Without(keys...)
 		}
 	}
-	restore("apiVersion")
+	if apiVersion.IsNull() && t.statesVersion {
+		root = root.With("apiVersion", &tree.Node{Kind: tree.Null, Value: "null", Pos: p.Pos()})
+	}
 	restore("metadata", "namespace")
 	if !t.options.AllowKindChange {
 		restore("kind")

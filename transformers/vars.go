@@ -1,6 +1,7 @@
 package transformers
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strconv"
@@ -64,7 +65,11 @@ func (t Vars) Transform(_ context.Context, m *resmap.ResMap, log *diag.Log) erro
 		return err
 	}
 	err = m.Update(func(r *resource.Resource) (*resource.Resource, error) {
-		return withRoot(r)(t.Fields.Visit(r.Root(), r.Gvk(), values.expandField))
+		root, err := t.Fields.Visit(r.Root(), r.Gvk(), values.expandField)
+		if err != nil || root == r.Root() {
+			return r, err
+		}
+		return r.WithRoot(expandCopies(r, root)), nil
 	})
 	for _, v := range t.Vars {
 		if value := values[v.Name]; !value.IsScalar() {
@@ -74,6 +79,23 @@ func (t Vars) Transform(_ context.Context, m *resmap.ResMap, log *diag.Log) erro
 		}
 	}
 	return err
+}
+
+// expandCopies gives a common label or annotation that held a var its new value
+// in selectors and templates too, though those are not among the fields of vars.
+func expandCopies(before *resource.Resource, after *tree.Node) *tree.Node {
+	expanded := map[*tree.Node]*tree.Node{}
+	for _, key := range []string{"labels", "annotations"} {
+		for old, now := range tree.Join(before.Root().At("metadata", key), after.At("metadata", key)) {
+			if old != nil && now != nil && old.Value != now.Value && old.Value.Pos.File != before.Pos().File {
+				expanded[old.Value] = now.Value
+			}
+		}
+	}
+	if len(expanded) == 0 {
+		return after
+	}
+	return after.MapScalars(func(n *tree.Node) *tree.Node { return cmp.Or(expanded[n], n) })
 }
 
 func (t Vars) read(m *resmap.ResMap) (varValues, error) {

@@ -131,9 +131,9 @@ func (ev evaluation) readResources(ctx context.Context, e Entry, sc scope) ([]*r
 		return nil, diag.At(e.At.Pos(), err)
 	}
 	resources, err := resource.FromDocuments(docs)
-	if sc.origins {
-		for i, r := range resources {
-			resources[i] = r.WithMeta(func(m *resource.Meta) { m.Origin = &sc.origin })
+	for i, r := range resources {
+		if resources[i] = r.WithRecordedMeta(); sc.origins {
+			resources[i] = resources[i].WithMeta(func(m *resource.Meta) { m.Origin = &sc.origin })
 		}
 	}
 	return resources, err
@@ -179,7 +179,12 @@ func (ev evaluation) applyComponents(ctx context.Context) error {
 			return diag.Errorf(e.At.Pos(), "%s is not a %s", e.Layer.Name(), kustomization.ComponentKind).
 				WithHint("list it under `resources:`, or give it `kind: %s`", kustomization.ComponentKind)
 		}
-		if err := ev.evaluate(ctx, e.Layer, ev.scopeOf(e)); err != nil {
+		err := ev.evaluate(ctx, e.Layer, ev.scopeOf(e))
+		if err == nil {
+			// kustomize merges the field specs anew here, which lets a narrow one hide a wide one.
+			ev.config, err = (*fieldspec.Config)(nil).Merge(ev.config)
+		}
+		if err != nil {
 			return err
 		}
 	}

@@ -133,8 +133,8 @@ func (ev evaluation) labelSteps() (steps []step, err error) {
 		}
 		fields := fieldspec.Compile(label.Fields)
 		for _, more := range lists {
-			if len(fields) == 0 {
-				fields = more
+			if len(fields) == 0 && ev.config == fieldspec.Defaults() {
+				fields = more // the defaults have nothing that a merge would drop
 			} else if fields, err = fields.Merge(more); err != nil {
 				return nil, err
 			}

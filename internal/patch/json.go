@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/strake-dev/strake/api/diag"
-	"github.com/strake-dev/strake/internal/schema"
 	"github.com/strake-dev/strake/internal/tree"
 	"github.com/strake-dev/strake/internal/yamlio"
 )
@@ -34,10 +33,10 @@ func ParseJSON(docs []*tree.Node) (JSON, error) {
 	return operations, nil
 }
 
-// Apply returns the object root, of type t, with the operations applied.
-func (operations JSON) Apply(root *tree.Node, t *schema.Type) (_ *tree.Node, err error) {
+// Apply returns the object root with the operations applied.
+func (operations JSON) Apply(root *tree.Node) (_ *tree.Node, err error) {
 	for _, operation := range operations {
-		if root, err = apply(root, operation, t); err != nil {
+		if root, err = apply(root, operation); err != nil {
 			return nil, diag.At(operation.Pos, err)
 		}
 	}
@@ -59,7 +58,7 @@ func restyle(n *tree.Node) *tree.Node {
 	return n
 }
 
-func apply(root, operation *tree.Node, t *schema.Type) (*tree.Node, error) {
+func apply(root, operation *tree.Node) (*tree.Node, error) {
 	op := operation.Get("op")
 	known := []string{"add", "remove", "replace", "move", "copy", "test"}
 	if !slices.Contains(known, op.Text()) {
@@ -72,9 +71,6 @@ func apply(root, operation *tree.Node, t *schema.Type) (*tree.Node, error) {
 	value := operation.Get("value")
 	if value == nil {
 		value = &tree.Node{Kind: tree.Null, Value: "null", Pos: operation.Pos}
-	}
-	if strings.Contains(exp, "j") {
-		value, _ = path.typeIn(t).Conform(value)
 	}
 
 	switch op.Text() {

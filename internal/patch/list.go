@@ -20,6 +20,9 @@ func (m merger) list(base, patch *tree.Node, t *schema.Type) (*tree.Node, error)
 	}
 
 	l := newKeyedList(m, collapse(base, t), t)
+	l.hasSecondKey = len(t.Keys) > 1 && slices.ContainsFunc(slices.Concat(base.Items, patch.Items), func(entry *tree.Node) bool {
+		return entry.Get(t.Keys[1].Name).Text() != ""
+	})
 	for i, entry := range patch.Items {
 		if err := l.apply(entry); err != nil {
 			return nil, tree.InItem(i, err)
@@ -66,6 +69,8 @@ type keyedList struct {
 	byKey   map[string][]int
 	touched []int // in the patch's order
 	patched []bool
+
+	hasSecondKey bool
 }
 
 func newKeyedList(m merger, base *tree.Node, t *schema.Type) *keyedList {
@@ -152,17 +157,20 @@ func (l *keyedList) find(key string, entry *tree.Node) ([]int, error) {
 	return nil, nil
 }
 
+// result puts the entries that the patch names first, as kustomize does. Where a
+// second key is in use, such as a port's protocol, only the new ones move.
 func (l *keyedList) result() []*tree.Node {
+	goesFirst := func(i int) bool { return l.patched[i] && !l.t.Steady && (i >= l.own || !l.hasSecondKey) }
 	items := make([]*tree.Node, 0, len(l.items))
-	if !l.t.Steady {
-		for _, i := range l.touched {
+	for _, i := range l.touched {
+		if goesFirst(i) {
 			items = append(items, l.items[i])
 		}
 	}
 	for i, item := range l.items {
 		if !l.patched[i] {
 			items = append(items, tidy(item, l.t.Item()))
-		} else if l.t.Steady {
+		} else if !goesFirst(i) {
 			items = append(items, item)
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/strake-dev/strake/api/diag"
-	"github.com/strake-dev/strake/internal/schema"
 	"github.com/strake-dev/strake/internal/tree"
 )
 
@@ -33,17 +32,6 @@ func parsePointer(operation *tree.Node, key string) (pointer, error) {
 		p.steps[i] = strings.ReplaceAll(strings.ReplaceAll(step, "~1", "/"), "~0", "~")
 	}
 	return p, nil
-}
-
-func (p pointer) typeIn(t *schema.Type) *schema.Type {
-	for _, step := range p.steps {
-		if t.Is(schema.Array) {
-			t = t.Item()
-		} else {
-			t = t.Field(step)
-		}
-	}
-	return t
 }
 
 func (p pointer) get(n *tree.Node) (_ *tree.Node, err error) {

@@ -2,7 +2,6 @@
 package patch
 
 import (
-	"os"
 	"slices"
 	"strings"
 
@@ -11,8 +10,6 @@ import (
 	"github.com/strake-dev/strake/internal/tree"
 	"github.com/strake-dev/strake/internal/yamlio"
 )
-
-var exp = os.Getenv("EXP")
 
 // The keys in a strategic merge patch that are instructions, not content.
 const (
@@ -65,20 +62,15 @@ func (m merger) value(base, patch *tree.Node, t *schema.Type) (*tree.Node, error
 // number over a quoted string is a string, unless the field's type says otherwise.
 func scalar(base, patch *tree.Node, t *schema.Type) *tree.Node {
 	if base == nil {
-		if strings.Contains(exp, "n") {
-			patch, _ = t.Conform(patch)
-		}
 		return patch
 	}
 	quoted := base.Style != tree.Plain ||
 		base.Kind == tree.String && (strings.Contains(base.Value, "\n") || tree.Resolve(base.Value) != tree.String)
-	if quoted && patch.Kind != tree.String || strings.Contains(exp, "o") {
-		if typed, decided := t.Conform(patch); decided && (typed.Kind != tree.String || !quoted) {
+	switch {
+	case quoted && patch.Style == tree.Plain:
+		if typed, decided := t.Conform(patch); decided && typed.Kind != tree.String {
 			return typed
 		}
-	}
-	switch {
-	case quoted && (patch.Kind != tree.String || patch.Style == tree.Plain):
 		return &tree.Node{Kind: tree.String, Style: tree.Quoted, Value: patch.Value, Pos: patch.Pos}
 	case !quoted && patch.Style != tree.Plain:
 		return tree.NewString(patch.Value, patch.Pos)
