@@ -149,16 +149,7 @@ func TestAgainstAPIServer(t *testing.T) {
 		}
 	})
 
-	t.Run("in a build", func(t *testing.T) {
-		tree := testenv.Tree(t, fmt.Sprintf(bundleTree, server.Kubeconfig))
-		t.Setenv("PATH", testenv.Binaries(t)+string(os.PathListSeparator)+os.Getenv("PATH"))
-		for _, program := range []string{testenv.Strake(t), testenv.Tool(t, "kustomize")} {
-			got := testenv.Run(t, tree, program, "build", "--enable-alpha-plugins", "--enable-exec").MustSucceed(t)
-			if want := "apiVersion: v1\ndata:\n  trust: bundle of ca\nkind: ConfigMap\nmetadata:\n  name: ca\n  namespace: a\n"; got != want {
-				t.Errorf("%s printed:\n%s", program, got)
-			}
-		}
-	})
+	t.Run("in a build", func(t *testing.T) { testBuild(t, server.Kubeconfig) })
 
 	t.Run("pages", func(t *testing.T) {
 		for i := range pageSize + 1 {
@@ -168,4 +159,15 @@ func TestAgainstAPIServer(t *testing.T) {
 			t.Errorf("got %d objects, and %v", len(items), err)
 		}
 	})
+}
+
+func testBuild(t *testing.T, kubeconfig string) {
+	tree := testenv.Tree(t, fmt.Sprintf(bundleTree, kubeconfig))
+	t.Setenv("PATH", testenv.Binaries(t)+string(os.PathListSeparator)+os.Getenv("PATH"))
+	for _, program := range []string{testenv.Strake(t), testenv.Tool(t, "kustomize")} {
+		got := testenv.Run(t, tree, program, "build", "--enable-alpha-plugins", "--enable-exec").MustSucceed(t)
+		if want := "apiVersion: v1\ndata:\n  trust: bundle of ca\nkind: ConfigMap\nmetadata:\n  name: ca\n  namespace: a\n"; got != want {
+			t.Errorf("%s printed:\n%s", program, got)
+		}
+	}
 }
