@@ -18,7 +18,7 @@ func (j *job) excuse(f Finding, at tree.Location) (note string, ok bool) {
 		return "", true
 	case !j.object.Root().At("sops", "mac").IsNull():
 		return "the object is encrypted with SOPS, so it may be valid once it is decrypted", true
-	case dependsOnPlaceholder(f, at):
+	case dependsOnPlaceholder(f, at), f.Reads != "" && holdsPlaceholder(j.object.Root().Locate(f.Reads).Node):
 		return "it may be valid once the ${...} placeholder is filled in", true
 	case f.Reason == MissingField:
 		for _, m := range j.target.mutators() {
@@ -36,7 +36,7 @@ func dependsOnPlaceholder(f Finding, at tree.Location) bool {
 		return true
 	case f.Reason == UnknownField:
 		return false
-	case f.Reason == MissingField:
+	case f.Reason == MissingField && !at.Found && !at.Node.IsScalar():
 		return slices.ContainsFunc(at.Node.Keys(), isPlaceholder)
 	}
 	return holdsPlaceholder(at.Node) && (at.Found || at.Node.IsScalar())

@@ -23,6 +23,8 @@ type Finding struct {
 	Notes     []string      `json:"notes,omitempty"`
 	Hint      string        `json:"hint,omitempty"`
 	Sensitive bool          `json:"sensitive,omitempty"`
+	// Reads is the field that a failed rule was given, if that is not Field. It is "." for the whole object.
+	Reads string `json:"reads,omitempty"`
 	// Plural is the object's resource name, by which a webhook selects it.
 	Plural string `json:"plural,omitempty"`
 }

@@ -19,9 +19,10 @@ import (
 
 // A CRD validates the custom resources of one CustomResourceDefinition.
 type CRD struct {
-	name     string
-	spec     *apiextensionsv1.CustomResourceDefinitionSpec
-	versions map[string]*crdVersion // those that are served, by apiVersion
+	name      string
+	spec      *apiextensionsv1.CustomResourceDefinitionSpec
+	versions  map[string]*crdVersion // those that are served, by apiVersion
+	sensitive bool                   // whether any version may hold a secret
 }
 
 type crdVersion struct {
@@ -110,6 +111,7 @@ func brokenSchema(source string, err error) check.Finding {
 func (c *CRD) judge(ctx context.Context, object, old map[string]any) []check.Finding {
 	v, schema, problem := c.versionOf(object)
 	if problem != nil {
+		problem.Sensitive = c.sensitive
 		return []check.Finding{*problem}
 	}
 	namespaced := c.spec.Scope != apiextensionsv1.ClusterScoped

@@ -50,6 +50,7 @@ func parseDefinition(text string) (*definition, error) {
 	d := &definition{crds: map[string]*CRD{}}
 	for _, one := range typed {
 		crd := NewCRD(one)
+		crd.sensitive = len(marked) > 0
 		for _, version := range crd.versions {
 			version.secrets = marked[version.Name]
 		}

@@ -85,6 +85,21 @@ func findingOf(err *field.Error) check.Finding {
 	return f
 }
 
+// markUnmetChoices gives a failed oneOf, anyOf or allOf the reason of its cause, where that is a missing field.
+func markUnmetChoices(found []check.Finding) {
+	lacking := map[string]bool{}
+	for _, f := range found {
+		if f.Reason == check.MissingField {
+			lacking[f.Field[:max(0, strings.LastIndexByte(f.Field, '.'))]] = true
+		}
+	}
+	for i, f := range found {
+		if lacking[f.Field] && strings.HasPrefix(f.Message, "must validate") && !strings.Contains(f.Message, "valid alternatives") {
+			found[i].Reason = check.MissingField
+		}
+	}
+}
+
 func isListPunctuation(r rune) bool { return strings.ContainsRune(`", `, r) }
 
 func splitPath(err *field.Error) (path, detail string) {

@@ -35,9 +35,9 @@ func Run(ctx context.Context, list *krm.List) error {
 	if err != nil {
 		return list.Config.Explain(err)
 	}
-	// kpt passes a package's own files too.
+	// kpt passes every YAML file of a package, even those that only configure it.
 	items := slices.DeleteFunc(slices.Clone(list.Items), func(r *resource.Resource) bool {
-		return r.Gvk().Group == "kpt.dev" || r.APIVersion() == krm.OwnAPIVersion
+		return r.Kind() == "" || r.APIVersion() == krm.OwnAPIVersion || slices.Contains([]string{"kpt.dev", "kustomize.config.k8s.io"}, r.Gvk().Group)
 	})
 	report, err := check.New(newJudge(), options).Check(ctx, check.Target{Resources: items})
 	for _, d := range report.Diagnostics {

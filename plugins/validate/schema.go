@@ -1,6 +1,7 @@
 package validate
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -34,6 +35,7 @@ type Schema struct {
 	screen     *screen
 	shape      *shape
 	rules      func() *cel.Validator // nil if the schema has none
+	fieldPaths []string              // those of its rules, dotted
 	embeds     bool                  // whether any field is an embedded resource
 }
 
@@ -68,6 +70,11 @@ func compileSchema(props *apiextensionsv1.JSONSchemaProps, isResource bool) (*Sc
 	s.rules = sync.OnceValue(func() *cel.Validator { return cel.NewValidator(structural, isResource, celconfig.PerCallLimit) })
 	visitor := structuralschema.Visitor{Structural: func(node *structuralschema.Structural) bool {
 		s.embeds = s.embeds || node.XEmbeddedResource
+		for _, rule := range node.XValidations {
+			if rule.FieldPath != "" {
+				s.fieldPaths = append(s.fieldPaths, dotted(rule.FieldPath))
+			}
+		}
 		return false
 	}}
 	visitor.Visit(structural)
@@ -153,15 +160,19 @@ func (s *Schema) judge(ctx context.Context, object, old map[string]any, errs fie
 	} else {
 		errs = append(errs, repeated...)
 	}
+	found := findingsOf(errs)
+	markUnmetChoices(found)
 	if !slices.ContainsFunc(errs, blocksRules) {
 		broken := s.runRules(ctx, object, old)
 		if old != nil && len(broken) > 0 {
 			changed := s.runRules(ctx, object, old, cel.WithRatcheting(correlated))
 			broken, excused = changed, append(excused, without(broken, changed)...)
 		}
-		errs = append(errs, broken...)
+		for _, f := range findingsOf(broken) {
+			f.Reads = s.readByRuleAt(f.Field)
+			found = append(found, f)
+		}
 	}
-	found := findingsOf(errs)
 	for _, f := range findingsOf(excused) {
 		f.Severity, f.Notes = diag.Info, []string{"the server allows this only because the previous object was invalid too"}
 		found = append(found, f)
@@ -183,6 +194,21 @@ func (s *Schema) runRules(ctx context.Context, object, old map[string]any, optio
 	}
 	errs, _ := s.rules().Validate(ctx, nil, s.structural, object, previous, celconfig.RuntimeCELCostBudget, options...)
 	return errs
+}
+
+// readByRuleAt returns where a rule stands that has a fieldPath and reports at path, or "" if none could.
+func (s *Schema) readByRuleAt(path string) string {
+	for _, suffix := range s.fieldPaths {
+		if holder, found := strings.CutSuffix("."+dotted(path), suffix); found {
+			return cmp.Or(holder, ".")
+		}
+	}
+	return ""
+}
+
+// dotted gives the steps of a path one spelling, whether they name a property, a key or an index.
+func dotted(path string) string {
+	return strings.NewReplacer("['", ".", "']", "", "[", ".", "]", "").Replace(path)
 }
 
 // blocksRules reports whether err keeps the server from running CEL rules, which

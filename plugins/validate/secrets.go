@@ -95,6 +95,9 @@ func (s *secrets) mask(found []check.Finding, object, old map[string]any) []chec
 	spellings = slices.Compact(spellings)
 	for i := range found {
 		f, shown := &found[i], found[i].Message
+		if _, rule, failed := strings.Cut(f.Message, " evaluating rule: "); failed {
+			f.Message = "an error in evaluating rule: " + rule // the error may quote any part of a value
+		}
 		for _, spelling := range spellings {
 			f.Message = maskWord(f.Message, spelling)
 		}

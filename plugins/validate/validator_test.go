@@ -2,6 +2,7 @@ package validate
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"strings"
 	"testing"
 
@@ -110,6 +111,18 @@ func TestFindings(t *testing.T) {
 		"placeholder in strict mode": {mode: Strict, objects: thing(`{size: "${N}"}`), want: []string{
 			"error a.yaml:4:14: spec.size: must be of type integer, not string (a value in quotes is always a string)",
 		}},
+		"placeholder beside a rule's fieldPath": {
+			schema:  `{type: object, properties: {a: {type: string}, b: {type: string}}, x-kubernetes-validations: [{rule: self.a == self.b, fieldPath: .a, message: differs}]}`,
+			objects: thing(`{a: x, b: "${X}"}`),
+			want:    []string{"warning a.yaml:4:11: spec.a: differs (it may be valid once the ${...} placeholder is filled in)"},
+		},
+		"webhook and a choice": {
+			schema: `{type: object, properties: {size: {type: integer}}, anyOf: [{required: [size]}]}`, objects: thing("{}") + webhook,
+			want: []string{
+				"warning a.yaml:4:1: spec: must validate at least one schema (anyOf) (the mutating webhook fill.example.com may fill it in)",
+				"warning " + missing + " (the mutating webhook fill.example.com may fill it in)",
+			},
+		},
 		"SOPS": {objects: thing("{size: 1}") + "sops: {mac: x}\n", want: []string{
 			"warning a.yaml:5:1: sops: unknown field (the object is encrypted with SOPS, so it may be valid once it is decrypted)",
 		}},
@@ -176,7 +189,8 @@ func TestDefinitions(t *testing.T) {
 func TestSensitiveValuesAreMasked(t *testing.T) {
 	crd := crdWith(`
             type: object
-            x-kubernetes-validations: [{rule: "false", messageExpression: "'starts with ' + self.login.password.substring(0, 6)"}]
+            x-kubernetes-validations: [{rule: "false", messageExpression: "'starts with ' + self.login.password.substring(0, 6)"},
+              {rule: "{'a': true}[self.login.password.substring(0, 6)]"}]
             properties:
               port: {type: integer, maximum: 10}
               login:
@@ -192,7 +206,7 @@ func TestSensitiveValuesAreMasked(t *testing.T) {
 		login    string
 		findings int
 	}{
-		{`password: "hunter2 \"<é>\n", pin: 4711, keys: [hunter3, hunter3]`, 5},
+		{`password: "hunter2 \"<é>\n", pin: 4711, keys: [hunter3, hunter3]`, 6},
 		{`password: "1", since: hunter4, role: hunter5`, 3},
 	} {
 		found, err := New(Options{}).All(t.Context(), parse(t, "a.yaml", thing("{port: 99, login: {"+c.login+"}}")), parse(t, "crd.yaml", crd)...)
@@ -203,6 +217,17 @@ func TestSensitiveValuesAreMasked(t *testing.T) {
 		shown := strings.ReplaceAll(printed.String(), `supported values: "hunter"`, "")
 		if err != nil || len(found) != c.findings || strings.Contains(shown, "hunter") || strings.Contains(shown, "4711") || !strings.Contains(shown, "99") {
 			t.Errorf("%v\n%s", err, printed.String())
+		}
+	}
+}
+
+func TestBrokenDefinitionsAreNoCrash(t *testing.T) {
+	crd, object := fixture(t, "fleet-crd.yaml").Unstructured(), fixture(t, "fleet.yaml")
+	random := rand.New(rand.NewPCG(3, 4))
+	for range *rounds {
+		broken := asResource(t, mutated(random, crd, 3))
+		if _, err := New(Options{CRDs: []*resource.Resource{broken}}).Update(t.Context(), object, object); err != nil {
+			t.Fatalf("%v\n%s", err, asJSON(broken))
 		}
 	}
 }
