@@ -1,12 +1,10 @@
 package validate
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
 	"strings"
-	"sync"
 
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
@@ -20,7 +18,6 @@ import (
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/validation"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/validation/field"
-	celconfig "k8s.io/apiserver/pkg/apis/cel"
 	"k8s.io/apiserver/pkg/cel/common"
 
 	"github.com/strake-dev/strake/api/diag"
@@ -34,9 +31,8 @@ type Schema struct {
 	values     validation.SchemaValidator
 	screen     *screen
 	shape      *shape
-	rules      func() *cel.Validator // nil if the schema has none
-	fieldPaths []string              // those of its rules, dotted
-	embeds     bool                  // whether any field is an embedded resource
+	rules      *rules
+	embeds     bool // whether any field is an embedded resource
 }
 
 // NewSchema compiles a schema that belongs to no CRD, such as that of a
@@ -67,14 +63,10 @@ func compileSchema(props *apiextensionsv1.JSONSchemaProps, isResource bool) (*Sc
 		return nil, err
 	}
 	s := &Schema{structural: structural, values: values, screen: &screen{schema: openAPI}, shape: &shape{schema: structural}}
-	s.rules = sync.OnceValue(func() *cel.Validator { return cel.NewValidator(structural, isResource, celconfig.PerCallLimit) })
+	s.rules = &rules{root: s.shape, isResource: isResource}
 	visitor := structuralschema.Visitor{Structural: func(node *structuralschema.Structural) bool {
 		s.embeds = s.embeds || node.XEmbeddedResource
-		for _, rule := range node.XValidations {
-			if rule.FieldPath != "" {
-				s.fieldPaths = append(s.fieldPaths, dotted(rule.FieldPath))
-			}
-		}
+		s.rules.note(node)
 		return false
 	}}
 	visitor.Visit(structural)
@@ -163,13 +155,13 @@ func (s *Schema) judge(ctx context.Context, object, old map[string]any, errs fie
 	found := findingsOf(errs)
 	markUnmetChoices(found)
 	if !slices.ContainsFunc(errs, blocksRules) {
-		broken := s.runRules(ctx, object, old)
+		broken := s.rules.run(ctx, object, old)
 		if old != nil && len(broken) > 0 {
-			changed := s.runRules(ctx, object, old, cel.WithRatcheting(correlated))
+			changed := s.rules.run(ctx, object, old, cel.WithRatcheting(correlated))
 			broken, excused = changed, append(excused, without(broken, changed)...)
 		}
 		for _, f := range findingsOf(broken) {
-			f.Reads = s.readByRuleAt(f.Field)
+			f.Reads = s.rules.readAt(f.Field)
 			found = append(found, f)
 		}
 	}
@@ -185,41 +177,6 @@ func (s *Schema) repeats(object map[string]any) field.ErrorList {
 		return nil
 	}
 	return listtype.ValidateListSetsAndMaps(nil, s.structural, object)
-}
-
-func (s *Schema) runRules(ctx context.Context, object, old map[string]any, options ...cel.Option) field.ErrorList {
-	var previous any // a nil map would not be a nil interface
-	if old != nil {
-		previous = old
-	}
-	errs, _ := s.rules().Validate(ctx, nil, s.structural, object, previous, celconfig.RuntimeCELCostBudget, options...)
-	return errs
-}
-
-// readByRuleAt returns where a rule stands that has a fieldPath and reports at path, or "" if none could.
-func (s *Schema) readByRuleAt(path string) string {
-	for _, suffix := range s.fieldPaths {
-		if holder, found := strings.CutSuffix("."+dotted(path), suffix); found {
-			return cmp.Or(holder, ".")
-		}
-	}
-	return ""
-}
-
-// dotted gives the steps of a path one spelling, whether they name a property, a key or an index.
-func dotted(path string) string {
-	return strings.NewReplacer("['", ".", "']", "", "[", ".", "]", "").Replace(path)
-}
-
-// blocksRules reports whether err keeps the server from running CEL rules, which
-// rely on the types and bounds of the schema.
-func blocksRules(err *field.Error) bool {
-	switch err.Type {
-	case field.ErrorTypeNotSupported, field.ErrorTypeRequired, field.ErrorTypeTooLong, field.ErrorTypeTooMany, field.ErrorTypeTypeInvalid:
-		return true
-	default:
-		return false
-	}
 }
 
 func without(all, some field.ErrorList) field.ErrorList {

@@ -1,6 +1,7 @@
 package validate
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"reflect"
 	"testing"
@@ -63,6 +64,26 @@ func TestShapeAgreesWithTheServersCode(t *testing.T) {
 	}
 	if tidy < 1000 || distinct < 1000 {
 		t.Errorf("only %d objects were tidy, and %d had no repeats", tidy, distinct)
+	}
+}
+
+func TestRulesAreCompiledAsObjectsReachThem(t *testing.T) {
+	const ruled = `{type: string, x-kubernetes-validations: [{rule: "self == 'ok'"}]}`
+	d, err := parseDefinition(asJSON(parse(t, "crd.yaml", crdWith(fmt.Sprintf(`{type: object, properties: {a: %[1]s, unused: %[1]s,
+            list: {type: array, items: %[1]s}, map: {type: object, additionalProperties: %[1]s}}}`, ruled)))[0]))
+	if err != nil {
+		t.Fatal(err)
+	}
+	crd := d.crds["Thing"]
+	schema, _ := crd.versions["example.com/v1"].schema()
+	for _, c := range []struct {
+		spec             string
+		errors, compiles int
+	}{{"{map: {k: x}}", 1, 1}, {"{}", 0, 1}, {"{list: [x]}", 1, 2}, {"{map: {k: x}, list: [ok]}", 1, 2}, {"{a: x}", 1, 3}, {"{unused: x}", 1, 3}} {
+		found := crd.Create(t.Context(), parse(t, "a.yaml", thing(c.spec))[0].Unstructured())
+		if len(found) != c.errors || schema.rules.compiles != c.compiles {
+			t.Errorf("%s: got %v after %d compiles", c.spec, found, schema.rules.compiles)
+		}
 	}
 }
 
