@@ -101,7 +101,7 @@ func (c *container) prepare(ctx context.Context) (*server, error) {
 	if os.Getuid() > 0 {
 		cmd.Env = append(os.Environ(), "PODMAN_USERNS=keep-id") // or podman would map that user to another
 	}
-	s.cmd, s.cleanups = cmd, append(s.cleanups, remove)
+	s.cmd, s.remove = cmd, remove
 	return s, nil
 }
 

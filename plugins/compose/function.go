@@ -99,6 +99,7 @@ func (f *function) serve() error {
 		f.abandon("raise spec.startTimeout if it needs longer", "was not listening after %s", f.set.startTimeout)
 		return nil
 	}
+	server.removeDir()
 	close(f.ready)
 	<-f.life.Done()
 	return nil
@@ -108,6 +109,7 @@ func dialOptions(s *server) []grpc.DialOption {
 	return append(s.options,
 		grpc.WithTransportCredentials(insecure.NewCredentials()),
 		grpc.WithDisableServiceConfig(),
+		grpc.WithIdleTimeout(0), // a socket is not there to connect to twice
 		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(math.MaxInt32)),
 		// gRPC's own first retry comes after a second, and most functions start in a hundredth of that.
 		grpc.WithConnectParams(grpc.ConnectParams{

@@ -22,17 +22,22 @@ type runtime interface {
 
 // A server is where a function listens, and what to start so that it does.
 type server struct {
-	cmd      *exec.Cmd // nil if it is running already
-	target   string
-	options  []grpc.DialOption
-	cleanups []func()
+	cmd     *exec.Cmd // nil if it is running already
+	target  string
+	options []grpc.DialOption
+	dir     string // holds its socket, if it has one
+	remove  func() // ends its container, if it has one
 }
 
 func (s *server) cleanUp() {
-	for _, cleanup := range slices.Backward(s.cleanups) {
-		cleanup()
+	if s.remove != nil {
+		s.remove()
 	}
+	s.removeDir()
 }
+
+// removeDir may be called once the server is connected, so that even a build that is killed leaves nothing.
+func (s *server) removeDir() { _ = os.RemoveAll(s.dir) }
 
 // socketName is short, since a socket's whole path must fit in about 100 bytes.
 const socketName = "fn"
@@ -49,7 +54,7 @@ func newSocketServer() (s *server, dir string, err error) {
 		options: []grpc.DialOption{grpc.WithContextDialer(func(ctx context.Context, _ string) (net.Conn, error) {
 			return new(net.Dialer).DialContext(ctx, "unix", filepath.Join(dir, socketName))
 		})},
-		cleanups: []func(){func() { _ = os.RemoveAll(private) }},
+		dir: private,
 	}
 	if err = os.Mkdir(dir, 0o700); err == nil {
 		err = os.Chmod(dir, 0o777) // for a container's user, whatever the umask
@@ -95,8 +100,8 @@ func (e executable) prepare(ctx context.Context) (*server, error) {
 	}
 	s.cmd = process.Command(ctx, args[0], args[1:]...)
 	s.cmd.Dir = e.dir
-	// A program that is killed cannot remove its temporary files, so they go where we will.
-	s.cmd.Env = append(s.cmd.Environ(), "TMPDIR="+filepath.Dir(dir))
+	// `go run` cannot remove its work folder when it is killed, so that goes where we will.
+	s.cmd.Env = append(s.cmd.Environ(), "GOTMPDIR="+s.dir)
 	for name, value := range e.env {
 		s.cmd.Env = append(s.cmd.Env, name+"="+value)
 	}

@@ -142,6 +142,7 @@ func BenchmarkComposites(b *testing.B) {
 		b.Run(strconv.Itoa(count), func(b *testing.B) {
 			items := append(manyApps(count), appXRD, composition("a", "App", "input: {servicePort: 80}"))
 			template := newList(b, fmt.Sprintf("functions: [{name: fn, command: [%q]}]", program), items...)
+			b.ReportAllocs()
 			for b.Loop() {
 				if list := *template; len(mustRun(b, &list)) != 2*count {
 					b.Fatal("resources are missing")
