@@ -1,6 +1,7 @@
 package compose
 
 import (
+	"slices"
 	"sync/atomic"
 
 	"github.com/strake-dev/strake/api/diag"
@@ -26,7 +27,8 @@ type observation struct {
 // An ownerKey has no kind if it comes from a label, which gives only a name.
 type ownerKey struct {
 	crossplane.GroupKind
-	name string
+	name      string
+	namespace string // empty for a composite that may compose in any
 }
 
 func newObservations(items []*resource.Resource) *observations {
@@ -38,9 +40,12 @@ func newObservations(items []*resource.Resource) *observations {
 		key := ownerKey{name: r.Labels().Get(compositeLabel).Text()}
 		if owner := controllerOf(r); owner != nil {
 			gvk := resource.NewGvk(owner.Get("apiVersion").Text(), owner.Get("kind").Text())
-			key = ownerKey{crossplane.GroupKindOf(gvk), owner.Get("name").Text()}
+			key = ownerKey{GroupKind: crossplane.GroupKindOf(gvk), name: owner.Get("name").Text()}
 		}
-		o.byOwner[key] = append(o.byOwner[key], &observation{Resource: r})
+		seen := &observation{Resource: r}
+		for _, key.namespace = range slices.Compact([]string{"", r.Namespace()}) {
+			o.byOwner[key] = append(o.byOwner[key], seen)
+		}
 	}
 	return o
 }
@@ -56,16 +61,13 @@ func controllerOf(r *resource.Resource) *resource.Node {
 
 // of returns what a composite has composed so far, by name in its pipeline.
 func (o *observations) of(x *composite) (map[string]*resource.Resource, error) {
-	keys := []ownerKey{{crossplane.GroupKindOf(x.Gvk()), x.Name()}}
+	keys := []ownerKey{{crossplane.GroupKindOf(x.Gvk()), x.Name(), x.Namespace()}}
 	if x.lineage.parent == nil { // a nested composite passes on its parent's label
-		keys = append(keys, ownerKey{name: x.label()})
+		keys = append(keys, ownerKey{name: x.label(), namespace: x.Namespace()})
 	}
 	found := map[string]*resource.Resource{}
 	for _, key := range keys {
 		for _, seen := range o.byOwner[key] {
-			if x.Namespace() != "" && seen.Namespace() != x.Namespace() {
-				continue
-			}
 			name := seen.Annotation(resourceNameAnnotation)
 			if other := found[name]; other != nil {
 				return nil, seen.Errorf("", "%s is also observed as %q of %s", other, name, x)
