@@ -8,5 +8,5 @@ import (
 
 func registerRemoteFlags(cmd *cobra.Command, options *api.Options) {
 	options.Remote = &api.RemoteOptions{}
-	cmd.Flags().BoolVar(&options.Remote.Offline, "offline", false, "take remote bases from the cache, however old")
+	cmd.Flags().BoolVar(&options.Remote.Offline, "offline", false, "take remote bases and files from the cache, however old, and contact no server for them")
 }

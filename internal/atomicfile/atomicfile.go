@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 )
 
 const maxLinks = 40
@@ -96,22 +97,20 @@ func writeAndClose(file *os.File, content io.WriterTo) error {
 	return file.Close()
 }
 
-func replace(path string, old fs.FileInfo, content io.WriterTo) (err error) {
+func replace(path string, old fs.FileInfo, content io.WriterTo) error {
 	mode := fs.FileMode(0o666)
 	if old != nil {
 		mode = old.Mode().Perm()
 	}
 	temporary := filepath.Join(filepath.Dir(path), ".strake-"+rand.Text()[:12])
 	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	if old != nil && (errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS)) {
+		return writeDirectly(path, os.O_TRUNC, content) // only the file is ours, not its folder
+	}
 	if err != nil {
 		return err
 	}
-	defer func() {
-		if err != nil {
-			file.Close()
-			os.Remove(temporary)
-		}
-	}()
+	defer os.Remove(temporary)
 	if old != nil {
 		keepOwner(file, old)
 		_ = file.Chmod(mode) // undoes the umask, on file systems that have permissions
@@ -119,5 +118,13 @@ func replace(path string, old fs.FileInfo, content io.WriterTo) (err error) {
 	if err := writeAndClose(file, content); err != nil {
 		return err
 	}
-	return os.Rename(temporary, path)
+	if err := os.Rename(temporary, path); !errors.Is(err, syscall.EBUSY) {
+		return err
+	}
+	// The file is a mount of its own, as in a container.
+	if file, err = os.Open(temporary); err != nil {
+		return err
+	}
+	defer file.Close()
+	return writeDirectly(path, os.O_TRUNC, file)
 }
