@@ -2,7 +2,6 @@ package check
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -38,7 +37,7 @@ func ParseMode(name string) (Mode, error) {
 	return Mode(name), nil
 }
 
-// ExemptAnnotation, set to "ignore", keeps one object from being validated.
+// ExemptAnnotation keeps one object from being validated, if its value is "ignore".
 const ExemptAnnotation = "strake.dev/validate"
 
 // Options say what to check, and against what.
@@ -125,9 +124,7 @@ func (c *Checker) Check(ctx context.Context, targets ...Target) (Report, error) 
 		if err != nil {
 			return Report{}, err
 		}
-		if err := p.record(response); err != nil {
-			return Report{}, err
-		}
+		p.record(response)
 	}
 	if c.options.Mode == Warn {
 		for _, d := range p.report.Diagnostics {
@@ -153,82 +150,4 @@ func checkCatalogue(location string) error {
 		return diag.Errorf(diag.Pos{}, "the catalogue %s is not a folder", folder)
 	}
 	return nil
-}
-
-func (p *plan) record(response *Response) error {
-	p.report.Checked = len(p.jobs) - len(response.NoSchema)
-	for _, i := range response.NoSchema {
-		if i < 0 || i >= len(p.jobs) {
-			return fmt.Errorf("the validator spoke of object %d out of %d", i, len(p.jobs))
-		}
-		p.lacksSchema(p.jobs[i].object)
-	}
-	// A mistake in a base is one finding, however many overlays inherit it.
-	first, targets := map[string]*diag.Diagnostic{}, map[*diag.Diagnostic][]string{}
-	for _, f := range response.Findings {
-		if f.Object < 0 || f.Object >= len(p.jobs) {
-			return fmt.Errorf("the validator spoke of object %d out of %d", f.Object, len(p.jobs))
-		}
-		j := &p.jobs[f.Object]
-		d := p.diagnose(j, f)
-		text := d.Error()
-		if first[text] == nil {
-			first[text] = d
-			p.add(j.object, d)
-		}
-		if j.target.name != "" {
-			targets[first[text]] = append(targets[first[text]], j.target.name)
-		}
-	}
-	for d, names := range targets {
-		if len(names) == 1 {
-			d.WithNote("in the target %s", names[0])
-		} else {
-			d.WithNote("in the target %s, and %d more", names[0], len(names)-1)
-		}
-	}
-	return nil
-}
-
-func (p *plan) diagnose(j *job, f Finding) *diag.Diagnostic {
-	at := j.object.Root().Locate(f.Field)
-	d := f.Diagnostic()
-	d.Pos, d.Resource, d.Sensitive = at.Pos(), j.object.String(), d.Sensitive || j.object.IsSecret()
-	if f.Reason == UnknownField {
-		d.Pos = at.KeyPos
-	}
-	if !d.Pos.IsValid() {
-		d.Pos = j.object.Pos()
-	}
-	if d.Severity == diag.Error && p.options.Mode != Strict {
-		if excuse, ok := j.excuse(f, at); ok {
-			d.Severity = diag.Warning
-			if excuse != "" {
-				d.Hint = ""
-				d.WithNote("%s", excuse)
-			}
-		}
-	}
-	return d
-}
-
-func (p *plan) lacksSchema(r *resource.Resource) {
-	if p.options.Mode != Strict && !p.options.RequireSchemas {
-		return
-	}
-	if p.report.NoSchema == nil {
-		p.report.NoSchema = map[resource.Gvk]int{}
-	}
-	p.report.NoSchema[r.Gvk()]++
-	if p.options.RequireSchemas {
-		p.add(r, r.Errorf("kind", "no schema is known for %s %s", r.APIVersion(), r.Kind()).
-			WithHint("give its CRD with --crds or --cluster, or a catalogue with --schemas"))
-	}
-}
-
-func (p *plan) add(about *resource.Resource, d *diag.Diagnostic) {
-	if p.report.About == nil {
-		p.report.About = map[*diag.Diagnostic]*resource.Resource{}
-	}
-	p.report.Diagnostics, p.report.About[d] = append(p.report.Diagnostics, d), about
 }

@@ -9,6 +9,7 @@ type Reason string
 const (
 	UnknownField Reason = "unknown-field"
 	MissingField Reason = "missing-field"
+	StrayString  Reason = "stray-string"  // a string stands where a number or a boolean belongs
 	BrokenSchema Reason = "broken-schema" // the object could not be judged
 )
 

@@ -41,7 +41,7 @@ func (p *Process) launch(ctx context.Context) error {
 	cmd, err := companion.Command(ctx, JudgeFlag)
 	if err != nil {
 		return diag.Amend(err, func(d *diag.Diagnostic) {
-			d.WithNote("it validates objects, unless a build is given --validate=ignore")
+			d.Notes = append(d.Notes, "it validates objects, unless a build is given --validate=ignore")
 		})
 	}
 	cmd.Stderr = &p.stderr
@@ -95,7 +95,7 @@ func (p *Process) crash(cause error) error {
 	d := diag.Errorf(diag.Pos{}, "%s gave no verdict: %w", p.cmd.Path, cause).
 		WithHint("check that it is the %s of this release of strake", companion.Name)
 	if said := p.stderr.String(); said != "" {
-		d.WithNote("it said: %s", said)
+		d = d.WithNote("it said: %s", said)
 	}
 	p.cmd = nil
 	return d

@@ -41,7 +41,7 @@ func TestCatalogues(t *testing.T) {
 		}},
 		"missing": {"crds", thing("{}"), []string{"error a.yaml:4:1: spec.size: required value"}},
 		"references that go round": {"upstream", thing("{next: {next: {next: {size: x}}}}"), []string{
-			"error a.yaml:4:35: spec.next.next.next.size: must be of type integer, not string (a value in quotes is always a string)",
+			"error a.yaml:4:35: spec.next.next.next.size: must be of type integer, not string",
 		}},
 		"template and Secret": {"flat/{{ .ResourceKind }}.json", secret, []string{`error a.yaml:4:18: Secret "a": stringData.id: must be of type uuid: ***`}},
 	} {

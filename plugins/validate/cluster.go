@@ -13,7 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"k8s.io/apimachinery/pkg/api/validation/path"
+	"k8s.io/apimachinery/pkg/api/validate/content"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/client-go/rest"
@@ -67,7 +67,7 @@ func connect() (*cluster, error) {
 // get returns an error unless the answer is the document, or that it is missing or forbidden.
 func (c *cluster) get(ctx context.Context, steps ...string) (answer, error) {
 	for i, step := range steps {
-		if len(path.IsValidPathSegmentName(step)) > 0 {
+		if len(content.IsPathSegmentName(step)) > 0 {
 			return answer{status: http.StatusNotFound}, nil // nothing can have such a name
 		}
 		steps[i] = url.PathEscape(step)
@@ -105,10 +105,10 @@ func (c *cluster) typeOf(ctx context.Context, gvk resource.Gvk) (*metav1.APIReso
 	return c.types.lazy(gvk, func() (*metav1.APIResource, error) {
 		var list metav1.APIResourceList
 		found, err := c.document(ctx, rootOf(gvk)...)
-		switch {
-		case found.status == http.StatusForbidden:
+		switch found.status {
+		case http.StatusForbidden:
 			return nil, fmt.Errorf("the cluster forbids listing the kinds of %s", gvk.APIVersion())
-		case found.status == http.StatusOK:
+		case http.StatusOK:
 			err = json.Unmarshal(found.body, &list)
 		}
 		for _, served := range list.APIResources {

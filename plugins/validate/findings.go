@@ -68,7 +68,11 @@ func findingOf(err *field.Error) check.Finding {
 	case err.Type == field.ErrorTypeTypeInvalid:
 		if types := wrongType().FindStringSubmatch(detail); types != nil {
 			f.Message = fmt.Sprintf("must be of type %s, not %s", strings.ReplaceAll(types[1], ",", " or "), types[2])
-			f.Hint = quotingHint(types[1], types[2])
+			if types[1] == "string" && isUnquotedType(types[2]) {
+				f.Hint = "put the value in quotes"
+			} else if types[2] == "string" && isUnquotedType(types[1]) {
+				f.Reason = check.StrayString
+			}
 		}
 		return f
 	}
@@ -153,14 +157,8 @@ func asJSON(value any) string {
 	return strings.TrimSpace(text.String())
 }
 
-func quotingHint(wanted, found string) string {
-	switch {
-	case wanted == "string" && (found == "boolean" || found == "integer" || found == "number"):
-		return "put the value in quotes"
-	case found == "string" && (wanted == "boolean" || wanted == "integer" || wanted == "number"):
-		return "a value in quotes is always a string"
-	}
-	return ""
+func isUnquotedType(name string) bool {
+	return name == "boolean" || name == "integer" || name == "number"
 }
 
 func suggestion(word string, candidates []string) string {

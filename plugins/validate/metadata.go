@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/objectmeta"
+	"k8s.io/apimachinery/pkg/api/validate/content"
 	apivalidation "k8s.io/apimachinery/pkg/api/validation"
-	"k8s.io/apimachinery/pkg/api/validation/path"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/apiserver/pkg/storage/names"
@@ -126,7 +126,7 @@ func malformedMetadata(value any) []check.Finding {
 func validateMetadata(meta *metav1.ObjectMeta, namespaced, isUpdate bool) field.ErrorList {
 	nameRule := apivalidation.NameIsDNSSubdomain
 	if isUpdate {
-		nameRule = path.ValidatePathSegmentName
+		nameRule = func(name string, _ bool) []string { return content.IsPathSegmentName(name) }
 	}
 	return apivalidation.ValidateObjectMeta(meta, namespaced, nameRule, field.NewPath("metadata"))
 }

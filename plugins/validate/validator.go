@@ -36,7 +36,7 @@ const (
 	Ignore = check.Ignore
 )
 
-// ExemptAnnotation, set to "ignore", keeps one object from being validated.
+// ExemptAnnotation keeps one object from being validated, if its value is "ignore".
 const ExemptAnnotation = check.ExemptAnnotation
 
 // A Validator judges resources. It keeps each schema that it has compiled, and

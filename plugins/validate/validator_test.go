@@ -68,7 +68,7 @@ func TestFindings(t *testing.T) {
 		"warn mode":   {mode: Warn, objects: thing("{size: 9}"), want: []string{"warning " + tooBig}},
 		"ignore mode": {mode: Ignore, objects: thing("{size: 9}")},
 		"every finding": {objects: thing(`{size: "1", nots: x, tier: golf, note: yes}`), want: []string{
-			"error a.yaml:4:14: spec.size: must be of type integer, not string (a value in quotes is always a string)",
+			"error a.yaml:4:14: spec.size: must be of type integer, not string (remove the quotes)",
 			"error a.yaml:4:19: spec.nots: unknown field (did you mean `note`?)",
 			"error a.yaml:4:34: spec.tier: unsupported value \"golf\": supported values: \"gold\" (did you mean `gold`?)",
 			"error a.yaml:4:46: spec.note: must be of type string, not boolean (put the value in quotes)",
@@ -109,7 +109,7 @@ func TestFindings(t *testing.T) {
 		}},
 		"placeholder does not excuse a missing sibling": {objects: thing(`{note: "${X}"}`), want: []string{"error " + missing}},
 		"placeholder in strict mode": {mode: Strict, objects: thing(`{size: "${N}"}`), want: []string{
-			"error a.yaml:4:14: spec.size: must be of type integer, not string (a value in quotes is always a string)",
+			"error a.yaml:4:14: spec.size: must be of type integer, not string",
 		}},
 		"placeholder beside a rule's fieldPath": {
 			schema:  `{type: object, properties: {a: {type: string}, b: {type: string}}, x-kubernetes-validations: [{rule: self.a == self.b, fieldPath: .a, message: differs}]}`,
