@@ -94,7 +94,7 @@ func override(old, r *resource.Resource) (*resource.Resource, error) {
 	}), nil
 }
 
-// mergeContent gives root the data of old that it does not set itself.
+// mergeContent gives root all of old that it does not set itself.
 func mergeContent(old *resource.Resource, root *tree.Node) (*tree.Node, error) {
 	under := old.Root()
 	if old.IsSecret() {
@@ -105,9 +105,10 @@ func mergeContent(old *resource.Resource, root *tree.Node) (*tree.Node, error) {
 		if data := under.Get("data").Overlay(plain.MapChildren(encodeValue)); data != nil {
 			under = under.With("data", data)
 		}
-		if kind := under.Get("type"); kind != nil && root.Get("type") == defaultSecretType {
-			root = root.With("type", kind)
+		if kind := under.Get("type"); !kind.IsNull() && root.Get("type") == defaultSecretType {
+			root = root.Without("type")
 		}
+		under = under.Without("stringData")
 	}
 	// A key that moves between data and binaryData must not end up in both.
 	for _, sides := range [][2]string{{"data", "binaryData"}, {"binaryData", "data"}} {
@@ -120,7 +121,21 @@ func mergeContent(old *resource.Resource, root *tree.Node) (*tree.Node, error) {
 			}))
 		}
 	}
-	return overlayStrings(under, root, "data", "binaryData")
+	root, err := overlayStrings(under, root, "data", "binaryData")
+	if err != nil {
+		return nil, err
+	}
+	root = root.With("metadata", withoutEmpty(under.Get("metadata")).Overlay(root.Get("metadata")))
+	return withoutEmpty(under).Overlay(root), nil
+}
+
+func withoutEmpty(n *tree.Node) *tree.Node {
+	return n.MapChildren(func(_ string, value *tree.Node) *tree.Node {
+		if value.IsEmpty() || value.IsScalar() && value.Value == "" {
+			return nil
+		}
+		return value
+	})
 }
 
 // overlayStrings returns top with the maps under keys laid over those of under.

@@ -18,11 +18,12 @@ import (
 	"github.com/strake-dev/strake/api/diag"
 	"github.com/strake-dev/strake/internal/parallel"
 	"github.com/strake-dev/strake/internal/tree"
+	"github.com/strake-dev/strake/internal/yamlio"
 	"github.com/strake-dev/strake/resource"
 )
 
 // MaxResources is how many resources a ResMap may hold.
-const MaxResources = 500_000
+const MaxResources = yamlio.MaxDocuments
 
 // A ResMap is an ordered set of resources, keyed by [resource.Resource.Key].
 // The zero value is an empty one.

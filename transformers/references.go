@@ -48,16 +48,15 @@ func (t References) Transform(_ context.Context, m *resmap.ResMap, _ *diag.Log) 
 		if err != nil {
 			return nil, err
 		}
-		walk := fieldpath.Walk{Edit: from.follow}
+		walk := fieldpath.Walk{Edit: from.follow, Skip: from.meansSomethingElse}
 		root := r.Root()
 		for _, from.rule = range own {
 			walk.Pos = from.rule.Pos
 			edited, err := from.rule.Steps.Apply(root, &walk)
-			switch {
-			case err != nil && !from.rule.overlooked:
-				return nil, err
-			case err == nil && !isOverridden(from.rule, root):
+			if err == nil {
 				root = edited
+			} else if !from.rule.overlooked {
+				return nil, err
 			}
 		}
 		return r.WithRoot(root), nil
@@ -91,11 +90,22 @@ func (t References) rulesFor(gvk resource.Gvk, renamed *renamedIndex) []referenc
 	return rules
 }
 
-// isOverridden reports whether rule is for a pod's old serviceAccount field,
-// which counts only where serviceAccountName is not set.
-func isOverridden(rule referenceRule, root *tree.Node) bool {
-	last := len(rule.Steps) - 1
-	return rule.overlooked && rule.Steps[last] == "serviceAccount" && root.At(rule.Steps[:last]...).Get("serviceAccountName").Text() != ""
+// meansSomethingElse reports whether the fields beside a name show that it does not stand for the rule's kind.
+func (from *referrer) meansSomethingElse(parent *tree.Node) bool {
+	target := from.rule.target.Kind
+	switch path := from.rule.Path; {
+	case path == "spec/scaleTargetRef/name":
+		kind, scalable := parent.Get("kind").Text(), []string{"Deployment", "StatefulSet", "ReplicaSet", "ReplicationController"}
+		return kind != target && slices.Contains(scalable, kind) && slices.Contains(scalable, target)
+	case path == "rules/resourceNames" && (target == "ConfigMap" || target == "Secret"):
+		grants := func(plural string) bool {
+			return slices.ContainsFunc(parent.Get("resources").Entries(), func(n *tree.Node) bool { return n.Text() == plural })
+		}
+		return grants("configmaps") != grants("secrets") && grants("secrets") != (target == "Secret")
+	case from.rule.overlooked && strings.HasSuffix(path, "/serviceAccount"):
+		return parent.Get("serviceAccountName").Text() != "" // which overrides it
+	}
+	return false
 }
 
 // follow updates a name, a map with a name and a namespace, or a list of either.

@@ -13,6 +13,7 @@ var (
 	secretMarker = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)\bkind["']?\s*:\s*["']?Secret(List)?\b|secretGenerator|\bstringData\b`)
 	})
+	urlPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`://[^\s"']+`) })
 	leadingKey = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`^[\s-]*["']?[\w./-]+["']?:(\s|$)`)
 	})
@@ -74,7 +75,7 @@ func (s *source) excerpt(d *Diagnostic) (text string, start, width int) {
 	if d.Sensitive || s.secret[index] {
 		text = masked(text)
 	}
-	line := []rune(Printable(text))
+	line := []rune(Printable(withoutCredentials(text)))
 	start = int(d.Pos.Column) - 1
 	if start < 0 || start >= len(line) {
 		return string(line[:min(len(line), maxExcerptWidth)]), 0, 0
@@ -96,6 +97,26 @@ func masked(line string) string {
 		return key
 	}
 	return key + "***"
+}
+
+// withoutCredentials hides the user, the password and any token of each URL in a line.
+func withoutCredentials(line string) string {
+	return urlPattern().ReplaceAllStringFunc(line, func(url string) string {
+		url, query, hasQuery := strings.Cut(url, "?")
+		if at := strings.LastIndexByte(url, '@'); at >= 0 && !strings.HasSuffix(url[:at], "://git") {
+			url = "://***" + url[at:]
+		}
+		if !hasQuery {
+			return url
+		}
+		parameters := strings.Split(query, "&")
+		for i, parameter := range parameters {
+			if name, _, _ := strings.Cut(parameter, "="); !slices.Contains([]string{"ref", "version", "timeout", "submodules"}, name) {
+				parameters[i] = "***"
+			}
+		}
+		return url + "?" + strings.Join(parameters, "&")
+	})
 }
 
 // tokenWidth guesses how far the key or value at the start of text reaches.

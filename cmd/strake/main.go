@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -23,11 +24,21 @@ type exitStatus int
 
 func (exitStatus) Error() string { return "the command failed" }
 
-const interrupted = 130
+const (
+	interrupted = 130
+
+	// cleanUpTime is how long an interrupted command has. Whatever has something to
+	// remove sees the interrupt at once; the parser, deep in a huge document, does not.
+	cleanUpTime = time.Second
+)
 
 func run() int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop) // a second interrupt kills at once
+	context.AfterFunc(ctx, func() {
+		stop() // so that a second interrupt kills at once
+		time.Sleep(cleanUpTime)
+		os.Exit(interrupted)
+	})
 	cmd, err := newRootCommand().ExecuteContextC(ctx)
 
 	status, said := errors.AsType[exitStatus](err)

@@ -21,6 +21,9 @@ type Walk struct {
 	// Edit gets each value, or nil for one that is to be created.
 	Edit func(*tree.Node) (*tree.Node, error)
 
+	// Skip, if not nil, can pass over a value by looking at the map that holds it.
+	Skip func(parent *tree.Node) bool
+
 	Create bool
 	Pos    diag.Pos // of what is created
 }
@@ -46,6 +49,8 @@ func (p Slashed) Apply(n *tree.Node, w *Walk) (*tree.Node, error) {
 	}
 	child := old
 	switch {
+	case old != nil && len(p) == 1 && w.Skip != nil && w.Skip(n):
+		return n, nil
 	case !old.IsNull():
 	case isList && old != nil:
 		child = tree.NewList(old.Pos) // as in kustomize, a null list becomes an empty one

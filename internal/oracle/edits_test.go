@@ -52,7 +52,7 @@ func (d *draft) selector(o object) string {
 
 func (d *draft) strategicPatch(o object) string {
 	text := o.header() + d.sometimes(3, "  labels: {app: patched, extra: %s}\n", pick(d.r, "x", "2")) +
-		d.sometimes(4, "  annotations: {note: %s}\n", pick(d.r, "3", "patched")) + d.sometimes(8, "  finalizers: [c, d]\n")
+		d.sometimes(4, "  annotations: {note: %s}\n", pick(d.r, "3", "patched")) + d.finalizers(o)
 	switch {
 	case o.hasPods():
 		return text + "spec:\n" + d.sometimes(2, "  replicas: %s\n", pick(d.r, "3", "null")) + "  template:\n    spec:\n" + indent(d.podPatch(), 6)
@@ -91,9 +91,10 @@ func (d *draft) jsonPatch(o object) string {
 		"{op: add, path: /metadata/labels, value: {app: json}}",
 		"{op: add, path: /metadata/annotations/a~1b, value: " + pick(d.r, "x", "1", "yes") + "}",
 		"{op: replace, path: /metadata/name, value: " + d.unique("renamed") + "}",
-		"{op: copy, from: /metadata/name, path: /copied}",
 		"{op: test, path: /kind, value: " + o.kind + "}",
-		"{op: replace, path: /status, value: {num: 1.0, list: [null, on]}}",
+	}
+	if !o.isData() {
+		operations = append(operations, "{op: copy, from: /metadata/name, path: /copied}", "{op: replace, path: /status, value: {num: 1.0, list: [null, on]}}")
 	}
 	if o.hasPods() {
 		operations = append(operations,
@@ -102,7 +103,7 @@ func (d *draft) jsonPatch(o object) string {
 			"{op: remove, path: /spec/template/spec/containers/0/image}",
 			"{op: move, from: /spec/template/spec/containers/0/name, path: /moved}\n- {op: copy, from: /moved, path: /spec/template/spec/containers/0/name}")
 	}
-	return "- " + pick(d.r, operations...) + "\n" + d.sometimes(3, "- %s\n", pick(d.r, operations[:5]...))
+	return "- " + pick(d.r, operations...) + "\n" + d.sometimes(3, "- %s\n", pick(d.r, operations[:4]...))
 }
 
 func (d *draft) replacement(target object) string {
@@ -115,11 +116,10 @@ func (d *draft) replacement(target object) string {
 	writes := []string{
 		"fieldPaths: ['metadata.annotations.[a.b/c]'], options: {create: true}",
 		"fieldPaths: [metadata.labels.copied], options: {create: true}",
-		"fieldPaths: [extra.0.deep], options: {create: true}",
 	}
 	switch {
 	case target.hasPods():
-		writes = append(writes,
+		writes = append(writes, "fieldPaths: [extra.0.deep], options: {create: true}",
 			"fieldPaths: ['spec.template.spec.containers.[name=main].image'], options: {delimiter: ':', index: "+pick(d.r, "-1", "0", "1", "5")+"}",
 			"fieldPaths: ['spec.template.spec.containers.*.workingDir'], options: {create: true}",
 			"fieldPaths: ['spec.template.spec.containers.0.env.[name=NEW].value'], options: {create: true}")

@@ -111,7 +111,7 @@ func (d *draft) generators() (text string) {
 		text += map[string]string{"ConfigMap": "configMapGenerator", "Secret": "secretGenerator"}[kind] +
 			fmt.Sprintf(":\n- name: %s\n  namespace: %q\n%s  literals: [key=%s]\n", o.name, o.namespace, behavior, pick(d.r, "a.b.c", `'"7"'`, "<&>")) +
 			d.sometimes(3, "  envs: [%s]\n", d.file("settings.env", "# comment\nA=\"1\"\n\n  B=x=y\nC\n")) +
-			d.sometimes(3, "  files: [%s%s]\n", pick(d.r, "", "other="), d.file("data.txt", strings.Repeat(pick(d.r, "line\n", "x "), d.r.IntN(40))) + d.sometimes(3, ", %s", d.file("data.bin", "\xff\n"))) +
+			d.sometimes(3, "  files: [%s%s]\n", pick(d.r, "", "other="), d.file("data.txt", strings.Repeat(pick(d.r, "line\n", "x "), d.r.IntN(40)))+d.sometimes(3, ", %s", d.file("data.bin", "\xff\n"))) +
 			d.sometimes(4, "  options: {%s}\n", pick(d.r, "disableNameSuffixHash: true", "immutable: true", "labels: {made: 'yes'}"))
 	}
 	return text + d.sometimes(6, "generatorOptions: {%s}\n", pick(d.r, "disableNameSuffixHash: true", "annotations: {made: here}"))

@@ -94,8 +94,18 @@ func (g *generator) manifest(o object) string {
 	return o.header() +
 		g.sometimes(2, "  labels:\n    app: %s\n    tier: %s\n", g.name(), pick(g.r, "front", `"1"`)) +
 		g.sometimes(3, "  annotations:\n    note: %s\n    count: %s\n", g.text(), pick(g.r, "1", "true", `"x"`)) +
-		g.sometimes(8, "  finalizers: [%s]\n", strings.Join(g.some("a", "b", "c"), ", ")) +
+		g.finalizers(o) +
 		g.body(o)
+}
+
+// isData is true of the kinds that a generator may merge into, where kustomize would drop any extra field.
+func (o object) isData() bool { return o.kind == "ConfigMap" || o.kind == "Secret" }
+
+func (g *generator) finalizers(o object) string {
+	if o.isData() {
+		return ""
+	}
+	return g.sometimes(8, "  finalizers: [%s]\n", strings.Join(g.some("a", "b", "c"), ", "))
 }
 
 func (g *generator) body(o object) string {
@@ -125,7 +135,7 @@ func (g *generator) body(o object) string {
 	case "Ingress":
 		return fmt.Sprintf("spec:\n  tls: [{secretName: %s}]\n  defaultBackend: {service: {name: %s}}\n", g.name(), g.name())
 	case "HorizontalPodAutoscaler":
-		return fmt.Sprintf("spec:\n  scaleTargetRef: {kind: Deployment, name: %s}\n", g.name())
+		return fmt.Sprintf("spec:\n  scaleTargetRef: {kind: Rollout, name: %s}\n", g.name())
 	case "ValidatingWebhookConfiguration":
 		return fmt.Sprintf("webhooks:\n- name: a\n  clientConfig:\n    service: {name: %s, namespace: %s}\n", g.name(), pick(g.r, "default", "one"))
 	case "Widget":

@@ -52,7 +52,7 @@ func restyle(n *tree.Node) *tree.Node {
 	switch {
 	case n.IsBlank():
 		return &tree.Node{Kind: tree.Null, Value: "null", Pos: n.Pos}
-	case n.Style == tree.Quoted && !yamlio.NeedsQuotes(n.Value):
+	case n.Style == tree.Quoted && !yamlio.NeedsQuotes(n.Value), n.Style == tree.Unquoted:
 		return tree.NewString(n.Value, n.Pos)
 	}
 	return n

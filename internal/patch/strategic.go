@@ -42,8 +42,9 @@ func (m merger) value(base, patch *tree.Node, t *schema.Type) (*tree.Node, error
 		return tidy(base, t), nil
 	case patch.IsNull():
 		return nil, nil
-	case base.IsNull():
+	case base.IsNull() && !patch.IsScalar():
 		base = nil
+	case base.IsNull():
 	case base.Kind != patch.Kind && (!base.IsScalar() || !patch.IsScalar()):
 		return nil, diag.Errorf(patch.Pos, "the patch has %s here, but the resource has %s", patch.Kind, base.Kind).
 			WithNote("the resource's value is at %s", base.Pos)
@@ -64,8 +65,11 @@ func scalar(base, patch *tree.Node, t *schema.Type) *tree.Node {
 	if base == nil {
 		return patch
 	}
-	quoted := base.Style != tree.Plain ||
-		base.Kind == tree.String && (strings.Contains(base.Value, "\n") || tree.Resolve(base.Value) != tree.String)
+	quoted := base.Style == tree.Quoted || base.Style == tree.Literal
+	if base.Kind == tree.String && (base.Style == tree.Plain || t.Is(schema.String)) {
+		// A transformer wrote it, and would have had to quote it.
+		quoted = quoted || strings.Contains(base.Value, "\n") || tree.Resolve(base.Value) != tree.String
+	}
 	switch {
 	case quoted && patch.Style == tree.Plain:
 		if typed, decided := t.Conform(patch); decided && typed.Kind != tree.String {
@@ -73,7 +77,7 @@ func scalar(base, patch *tree.Node, t *schema.Type) *tree.Node {
 		}
 		return &tree.Node{Kind: tree.String, Style: tree.Quoted, Value: patch.Value, Pos: patch.Pos}
 	case !quoted && patch.Style != tree.Plain:
-		return tree.NewString(patch.Value, patch.Pos)
+		return &tree.Node{Kind: tree.String, Style: tree.Unquoted, Value: patch.Value, Pos: patch.Pos}
 	}
 	return patch
 }

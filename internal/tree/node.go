@@ -38,9 +38,10 @@ type Style uint8
 
 // The styles of scalar.
 const (
-	Plain   Style = iota
-	Quoted        // in quotes, or folded with >
-	Literal       // a block under |
+	Plain    Style = iota
+	Quoted         // in quotes, or folded with >
+	Literal        // a block under |
+	Unquoted       // a string, whatever its text, that a patch wrote over a plain value
 )
 
 // A Node is one value.

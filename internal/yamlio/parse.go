@@ -21,8 +21,13 @@ import (
 	"github.com/strake-dev/strake/internal/tree"
 )
 
-// MaxDepth is how deeply maps and lists may nest.
-const MaxDepth = 1000
+const (
+	// MaxDepth is how deeply maps and lists may nest.
+	MaxDepth = 1000
+
+	// MaxDocuments is how many documents a file may have.
+	MaxDocuments = 500_000
+)
 
 // Decode returns file as UTF-8 without a byte order mark.
 func Decode(file *diag.File) (*diag.File, error) {
@@ -59,7 +64,7 @@ func FromValue(value any, pos diag.Pos) (*tree.Node, error) {
 	if err != nil {
 		return nil, diag.At(pos, err)
 	}
-	docs, err := parseJSON(text, frame{file: pos.File, line: pos.Line, column: pos.Column, fixed: true})
+	docs, err := readJSON(text, frame{file: pos.File, line: pos.Line, column: pos.Column, fixed: true})
 	if err != nil {
 		return nil, err
 	}
@@ -67,17 +72,18 @@ func FromValue(value any, pos diag.Pos) (*tree.Node, error) {
 }
 
 func parse(text string, at frame) ([]*tree.Node, error) {
-	if start := strings.TrimLeft(text, " \t\r\n"); strings.HasPrefix(start, "{") || strings.HasPrefix(start, "[") {
-		// JSON is not quite a subset of YAML, and YAML's flow style is not JSON.
-		if docs, err := parseJSON(text, at); !errors.Is(err, errNotJSON) {
-			return docs, err
-		}
+	if len(text) > MaxDocuments && strings.Count(text, "\n---") > MaxDocuments {
+		return nil, diag.Errorf(diag.Pos{File: at.file}, "this file has more than %d documents", MaxDocuments)
 	}
 	chunks := split(text)
 	docs := make([][]*tree.Node, len(chunks))
 	var aliased atomic.Int64
 	err := parallel.For(len(chunks), func(i int) (err error) {
-		docs[i], err = parseYAML(chunks[i].text, at.below(chunks[i].line), &aliased)
+		// JSON is not quite a subset of YAML, and YAML's flow style is not JSON.
+		text, at := chunks[i].text, at.below(chunks[i].line)
+		if docs[i], err = parseJSON(text, at); errors.Is(err, errNotJSON) {
+			docs[i], err = parseYAML(text, at, &aliased)
+		}
 		return err
 	})
 	if err != nil {

@@ -19,11 +19,24 @@ func marshalJSON(value any) (string, error) {
 	return string(text), err
 }
 
-// parseJSON reads one or more JSON values, or returns errNotJSON.
+// mayBeJSON reports whether text starts, after any document marker, with a bracket.
+func mayBeJSON(text string) bool {
+	text = strings.TrimLeft(strings.TrimPrefix(text, "---"), " \t\r\n")
+	return strings.HasPrefix(text, "{") || strings.HasPrefix(text, "[")
+}
+
+// parseJSON reads one or more JSON objects or arrays, or returns errNotJSON.
 func parseJSON(text string, at frame) ([]*tree.Node, error) {
-	if !utf8.ValidString(text) {
-		return nil, errNotJSON // the decoder would mend it in silence
+	if !mayBeJSON(text) || !utf8.ValidString(text) { // the decoder would mend bad bytes in silence
+		return nil, errNotJSON
 	}
+	if rest, marked := strings.CutPrefix(text, "---"); marked {
+		text = "   " + rest // so that columns stay true
+	}
+	return readJSON(text, at)
+}
+
+func readJSON(text string, at frame) ([]*tree.Node, error) {
 	r := jsonReader{frame: at, text: text, decoder: json.NewDecoder(strings.NewReader(text)), row: 1, col: 1}
 	r.decoder.UseNumber()
 	var docs []*tree.Node

@@ -5,7 +5,7 @@ import "strings"
 // chunkSize is enough text to make a parser of its own worth starting.
 const chunkSize = 8 << 10
 
-// A chunk is one or more whole documents.
+// A chunk is one or more whole documents. One that may be JSON has a chunk to itself.
 type chunk struct {
 	text string
 	line int // how many lines come before it
@@ -27,7 +27,9 @@ func split(text string) []chunk {
 		switch {
 		case strings.HasPrefix(text[at:], "#"):
 			next = at // not a marker in YAML, but kustomize takes it for one
-		case marker-start < chunkSize || at < len(text) && !strings.Contains(" \t\r\n", text[at:at+1]):
+		case at < len(text) && !strings.Contains(" \t\r\n", text[at:at+1]):
+			continue
+		case marker-start < chunkSize && !mayBeJSON(text[start:marker]) && !mayBeJSON(text[marker:]):
 			continue
 		case text[strings.LastIndexByte(text[:marker-1], '\n')+1] == '%':
 			continue // a directive belongs to the document below it

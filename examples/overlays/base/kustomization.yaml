@@ -1,0 +1,7 @@
+resources:
+- deployment.yaml
+- service.yaml
+labels:
+- pairs:
+    app.kubernetes.io/name: shop
+  includeSelectors: true
