@@ -25,11 +25,12 @@ type Settings struct {
 
 // A Session validates for one command, in one strake-fn. It is an [api.Validator].
 type Session struct {
-	reader   Reader
-	judge    *check.Process
-	checker  *check.Checker
-	history  *History // nil unless the previous state is a revision
-	warnings diag.List
+	reader       Reader
+	judge        *check.Process
+	checker      *check.Checker
+	history      *History // nil unless the previous state is a revision
+	counterparts counterparts
+	warnings     diag.List
 }
 
 // Open reads what the settings name. The session lasts until ctx ends. Close it.
@@ -64,7 +65,7 @@ func Open(ctx context.Context, reader Reader, settings Settings) (_ *Session, er
 		if err := problems.Err(); err != nil {
 			return nil, err
 		}
-		options.Previous = Objects(targets)
+		options.Previous, s.counterparts = unambiguous(targets), indexCounterparts(targets)
 	}
 	s.checker = check.New(s.judge, options)
 	return s, nil
@@ -95,6 +96,11 @@ func (s *Session) ValidatePaths(ctx context.Context, paths []string) check.Repor
 func (s *Session) check(ctx context.Context, targets []check.Target, paths []string) (check.Report, error) {
 	var warnings diag.Log
 	warnings.Add(s.warnings...)
+	for i, t := range targets {
+		if !t.Loose {
+			targets[i].Previous = s.counterparts.of(t.Name)
+		}
+	}
 	checker := s.checker
 	if s.history != nil {
 		plain, err := s.recall(ctx, targets, paths, &warnings)
