@@ -144,7 +144,7 @@ func folderOf(targets []string) string {
 func (p *Plan) Missing() error {
 	var errs []error
 	for _, t := range p.targets {
-		if t.Missing() && t.Err != nil {
+		if len(t.Layers) == 0 && !errors.Is(t.Err, build.ErrRemoteDisabled) {
 			errs = append(errs, t.Err)
 		} else if t.Missing() {
 			errs = append(errs, t.Layers[0].Err)

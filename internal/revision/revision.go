@@ -49,6 +49,12 @@ func Open(ctx context.Context, dir, ref string) (*Revision, error) {
 	return r, nil
 }
 
+// Between returns what differs between two revisions of one repository.
+func Between(ctx context.Context, a, b *Revision) (Paths, error) {
+	changed, err := gitfs.Changed(ctx, a.Top(), a.Ref, b.Ref)
+	return NewPaths(changed), err
+}
+
 // Top returns the resolved path of the work tree.
 func (r *Revision) Top() string { return r.git.Top() }
 
