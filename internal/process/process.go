@@ -11,7 +11,8 @@ import (
 const pipeGrace = 2 * time.Second
 
 // Command is [exec.CommandContext] for a program that, with all that it starts,
-// is killed when ctx ends and when this process dies, even by SIGKILL.
+// is killed when ctx ends and when this process dies, even by SIGKILL. At a
+// terminal, a SIGKILL reaches only the program itself, and only on Linux.
 //
 // End ctx soon after the program has finished: that frees what watched it.
 func Command(ctx context.Context, name string, args ...string) *exec.Cmd {

@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 )
@@ -52,15 +53,25 @@ func startFamily(t *testing.T, cmd *exec.Cmd) (waitForAll func()) {
 }
 
 func TestAllDieWithTheContext(t *testing.T) {
-	ctx, cancel := context.WithCancel(t.Context())
-	waitForAll := startFamily(t, Command(ctx, "sh", "-c", family))
-	cancel()
-	waitForAll()
+	for name, confine := range map[string]func(context.Context, *exec.Cmd){
+		"in its own group": inOwnGroup,
+		"at a terminal":    func(_ context.Context, cmd *exec.Cmd) { inOurGroup(cmd) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			ctx, cancel := context.WithCancel(t.Context())
+			cmd := exec.CommandContext(ctx, "sh", "-c", "("+family+") & wait")
+			confine(ctx, cmd)
+			waitForAll := startFamily(t, cmd)
+			cancel()
+			waitForAll()
+		})
+	}
 }
 
 func TestThoseLeftBehindDieWithTheContext(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
-	cmd := Command(ctx, "sh", "-c", "sleep 300 & echo started")
+	cmd := exec.CommandContext(ctx, "sh", "-c", "sleep 300 & echo started")
+	inOwnGroup(ctx, cmd)
 	waitForAll := startFamily(t, cmd)
 	if err := cmd.Wait(); err != nil {
 		t.Error(err)
@@ -72,6 +83,7 @@ func TestThoseLeftBehindDieWithTheContext(t *testing.T) {
 func TestAllDieWhenTheParentIsKilled(t *testing.T) {
 	parent := exec.Command(os.Args[0])
 	parent.Env = append(os.Environ(), parentVariable+"=1")
+	parent.SysProcAttr = &syscall.SysProcAttr{Setsid: true} // away from any terminal
 	waitForAll := startFamily(t, parent)
 	if err := parent.Process.Kill(); err != nil {
 		t.Fatal(err)
@@ -88,7 +100,7 @@ func TestOutput(t *testing.T) {
 		{"printf ok", time.Minute, "ok", ""},
 		{"printf partly; exit 3", time.Minute, "partly", "exit status 3"},
 		{family, 50 * time.Millisecond, "", "it did not finish within 50ms"},
-		{"sleep 300 & printf partly", time.Minute, "", errLeftOpen.Error()},
+		{"sleep 30 & printf partly", time.Minute, "", errLeftOpen.Error()},
 	} {
 		ctx, cancel := WithTimeLimit(t.Context(), test.limit)
 		output, err := Output(ctx, Command(ctx, "sh", "-c", test.script))

@@ -6,12 +6,49 @@ import (
 	"context"
 	"io"
 	"os/exec"
+	"strconv"
+	"strings"
 	"syscall"
 )
 
-// confine puts cmd in a process group led by a watcher. No code of ours runs
-// after a SIGKILL, so it takes another process to notice one.
+// confine gives cmd a process group of its own, except at a terminal. There only
+// our group may ask for a password, and Ctrl-C reaches all of it anyway.
 func confine(ctx context.Context, cmd *exec.Cmd) {
+	terminal, err := syscall.Open("/dev/tty", syscall.O_RDONLY|syscall.O_NONBLOCK|syscall.O_CLOEXEC, 0)
+	if err != nil {
+		inOwnGroup(ctx, cmd)
+		return
+	}
+	_ = syscall.Close(terminal)
+	inOurGroup(cmd)
+}
+
+func inOurGroup(cmd *exec.Cmd) {
+	cmd.SysProcAttr = &syscall.SysProcAttr{}
+	dieWithParent(cmd.SysProcAttr)
+	cmd.Cancel = func() error {
+		if err := cmd.Process.Signal(syscall.SIGSTOP); err != nil {
+			return err
+		}
+		killChildren(cmd.Process.Pid)
+		return cmd.Process.Kill()
+	}
+}
+
+// killChildren kills all of our group below a stopped process. It stops each one first, so that it can start no more.
+func killChildren(pid int) {
+	for _, word := range strings.Fields(childrenOf(pid)) {
+		child, err := strconv.Atoi(word)
+		if group, _ := syscall.Getpgid(child); err == nil && group == syscall.Getpgrp() && syscall.Kill(child, syscall.SIGSTOP) == nil {
+			killChildren(child)
+			_ = syscall.Kill(child, syscall.SIGKILL)
+		}
+	}
+}
+
+// inOwnGroup has a watcher lead the group. No code of ours runs after a
+// SIGKILL, so it takes another process to notice one.
+func inOwnGroup(ctx context.Context, cmd *exec.Cmd) {
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	if w := watch("kill", "-s", "KILL", "0"); w != nil {
 		cmd.SysProcAttr.Pgid = w.pid
