@@ -89,6 +89,7 @@ func (m *ResMap) Ambiguous(what string, slots []Slot) *diag.Diagnostic {
 // A Query narrows a search to the resources that have, or once had, each value that is not empty.
 type Query struct {
 	Name, Kind, Namespace string
+	NameStart             string
 	Labels, Annotations   []Pair
 }
 
@@ -101,7 +102,12 @@ type Pair struct {
 // Search returns, in order, the slots of the resources that match accepts. The
 // query only saves time: match may still be asked about resources outside it.
 func (m *ResMap) Search(q Query, match func(*resource.Resource) bool) []Slot {
-	probes := []probe{{byName, []term{{a: q.Name}}}, {byKind, []term{{a: q.Kind}}}, {byNamespace, []term{{a: q.Namespace}}}}
+	const longestStart = 32 // which bounds the number of indexes
+	start := q.NameStart[:min(len(q.NameStart), longestStart)]
+	probes := []probe{
+		{byName, []term{{a: q.Name}}}, {byKind, []term{{a: q.Kind}}}, {byNamespace, []term{{a: q.Namespace}}},
+		{byNameStart + facet(len(start)), []term{{a: start}}},
+	}
 	probes = slices.DeleteFunc(probes, func(p probe) bool { return p.terms[0].a == "" })
 	for i, pair := range slices.Concat(q.Labels, q.Annotations) {
 		p := probe{facet: byLabel}

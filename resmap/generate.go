@@ -3,6 +3,7 @@ package resmap
 import (
 	"cmp"
 	"encoding/base64"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -118,14 +119,14 @@ func quoted(_ string, value *tree.Node) *tree.Node {
 // breaks count toward the name's hash.
 func encodeValue(_ string, value *tree.Node) *tree.Node {
 	const width = 70
-	encoded := base64.StdEncoding.EncodeToString([]byte(value.Value))
+	encoded := base64.StdEncoding.AppendEncode(nil, []byte(value.Value))
 	if len(encoded) < width {
-		return tree.NewString(encoded, value.Pos)
+		return tree.NewString(string(encoded), value.Pos)
 	}
 	var wrapped strings.Builder
 	wrapped.Grow(len(encoded) + len(encoded)/width + 1)
-	for ; encoded != ""; encoded = encoded[min(width, len(encoded)):] {
-		wrapped.WriteString(encoded[:min(width, len(encoded))])
+	for line := range slices.Chunk(encoded, width) {
+		wrapped.Write(line)
 		wrapped.WriteByte('\n')
 	}
 	return tree.NewString(wrapped.String(), value.Pos)

@@ -8,7 +8,7 @@ import (
 )
 
 // A facet is one way to look resources up.
-type facet uint8
+type facet int
 
 const (
 	byKey  facet = iota // the current key
@@ -18,7 +18,7 @@ const (
 	byNamespace
 	byLabel
 	byAnnotation
-	facetCount
+	byNameStart // plus n: the first n bytes of each name
 )
 
 // A term is a value of a facet.
@@ -44,8 +44,10 @@ func (f facet) terms(r *resource.Resource, yield func(term)) {
 				yield(term{a: key.Kind})
 			case byNamespace:
 				yield(term{a: key.Namespace})
-			default:
+			case byPast:
 				yield(keyTerm(key))
+			default:
+				yield(term{a: key.Name[:min(len(key.Name), int(f-byNameStart))]})
 			}
 			return false
 		})
@@ -108,6 +110,9 @@ func (x *index) appendSlots(slots []Slot, c chain) []Slot {
 func (m *ResMap) index(f facet) *index {
 	m.mu.Lock()
 	defer m.mu.Unlock()
+	if int(f) >= len(m.indexes) {
+		m.indexes = append(m.indexes, make([]*index, int(f)+1-len(m.indexes))...)
+	}
 	if m.indexes[f] == nil {
 		size := cap(m.slots)
 		x := &index{seed: maphash.MakeSeed(), chains: make(map[uint64]chain, size), entries: make([]entry, 0, size)}
@@ -120,8 +125,8 @@ func (m *ResMap) index(f facet) *index {
 }
 
 func (m *ResMap) reindex(slot Slot, before, after *resource.Resource) {
-	for f := range facetCount {
-		if x := m.indexes[f]; x != nil && (before == nil || !f.unchanged(before, after)) {
+	for i, x := range m.indexes {
+		if f := facet(i); x != nil && (before == nil || !f.unchanged(before, after)) {
 			f.terms(after, func(t term) { x.add(t, slot) })
 		}
 	}

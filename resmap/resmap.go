@@ -33,7 +33,7 @@ type ResMap struct {
 	cause   *resource.Cause
 
 	mu      sync.Mutex // guards the building of indexes
-	indexes [facetCount]*index
+	indexes []*index   // by facet; nil until needed
 }
 
 // A Slot is a resource's place in a ResMap. It stays valid while others are added and removed.
@@ -147,7 +147,7 @@ func (m *ResMap) Update(edit func(*resource.Resource) (*resource.Resource, error
 // Reset makes resources, a slice that it keeps, the whole content. As with
 // [ResMap.Set], a nil stands for an empty slot and keys are not checked.
 func (m *ResMap) Reset(resources []*resource.Resource) {
-	m.slots, m.removed, m.indexes = resources, 0, [facetCount]*index{}
+	m.slots, m.removed, m.indexes = resources, 0, nil
 	for i, r := range resources {
 		if r == nil {
 			m.removed++

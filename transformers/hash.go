@@ -21,7 +21,8 @@ func (Hash) Transform(_ context.Context, m *resmap.ResMap, _ *diag.Log) error {
 		if !r.Meta().NeedsHash {
 			return r, nil
 		}
-		content, err := yamlio.AppendJSON(make([]byte, 0, 512), hashedContent(r))
+		hashed := hashedContent(r)
+		content, err := yamlio.AppendJSON(make([]byte, 0, hashed.Weight()*9/8), hashed)
 		if err != nil {
 			return nil, err
 		}

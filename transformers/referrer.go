@@ -6,47 +6,8 @@ import (
 
 	"github.com/strake-dev/strake/api/diag"
 	"github.com/strake-dev/strake/internal/tree"
-	"github.com/strake-dev/strake/resmap"
 	"github.com/strake-dev/strake/resource"
 )
-
-// A renamedIndex finds resources by a name that they once had.
-type renamedIndex struct {
-	byPlace map[place][]*resource.Resource
-	kinds   map[string]bool
-	moves   map[move]bool
-}
-
-// A place is an earlier name in a namespace: the one that the resource is in
-// now, the one that it started in, or, if that is empty, any.
-type place struct {
-	name, namespace string
-	original        bool
-}
-
-// A move says that some resource started in one namespace and is now in another, or, if that is empty, in any.
-type move struct{ from, to string }
-
-func indexRenamed(m *resmap.ResMap) *renamedIndex {
-	x := &renamedIndex{byPlace: map[place][]*resource.Resource{}, kinds: map[string]bool{}, moves: map[move]bool{}}
-	for _, r := range m.All() {
-		from, to := r.OriginalKey().Namespace, r.Key().Namespace
-		x.moves[move{from, to}], x.moves[move{from, ""}] = true, true
-		previous := r.Meta().Previous
-		for i, key := range previous {
-			x.kinds[key.Kind] = true
-			if slices.ContainsFunc(previous[:i], func(earlier resource.ResId) bool { return earlier.Name == key.Name }) {
-				continue
-			}
-			for _, p := range [...]place{{key.Name, "", false}, {key.Name, to, false}, {key.Name, from, true}} {
-				x.byPlace[p] = append(x.byPlace[p], r)
-			}
-		}
-	}
-	return x
-}
-
-func (x *renamedIndex) hasKind(kind string) bool { return x.kinds[kind] }
 
 // A referrer is a resource whose references are being resolved.
 type referrer struct {
@@ -85,19 +46,21 @@ func newReferrer(r *resource.Resource, index *renamedIndex) (*referrer, error) {
 
 // resolve returns the resource that name once stood for, or nil. The map around name, if given, may say its namespace.
 func (from *referrer) resolve(name, reference *tree.Node) (*resource.Resource, error) {
+	places := from.places(name.Text(), reference.Get("namespace"))
+	if only, count := from.firstTwo(places); count < 2 {
+		return only, nil
+	}
+	// Copies of one base are told apart by their prefixes and suffixes.
 	var candidates []*resource.Resource
-	for _, p := range from.places(name.Text(), reference.Get("namespace")) {
-		for _, r := range from.index.byPlace[p] {
-			if from.mayName(r) {
+	for _, p := range places {
+		for _, r := range from.index.near(p, from.Resource) {
+			if from.mayName(r) && sameAffixes(r, from.Resource, true) {
 				candidates = append(candidates, r)
 			}
 		}
 	}
-	// Copies of one base are told apart by their prefixes and suffixes.
-	for _, lenient := range []bool{true, false} {
-		if len(candidates) > 1 {
-			candidates = slices.DeleteFunc(candidates, func(r *resource.Resource) bool { return !sameAffixes(r, from.Resource, lenient) })
-		}
+	if len(candidates) > 1 {
+		candidates = slices.DeleteFunc(candidates, func(r *resource.Resource) bool { return !sameAffixes(r, from.Resource, false) })
 	}
 	if len(candidates) == 0 {
 		return nil, nil
@@ -110,6 +73,21 @@ func (from *referrer) resolve(name, reference *tree.Node) (*resource.Resource, e
 		}
 	}
 	return first, nil
+}
+
+// firstTwo counts, up to two, the resources that may be meant, and returns the last of those.
+func (from *referrer) firstTwo(places []place) (last *resource.Resource, count int) {
+	for _, p := range places {
+		for _, r := range from.index.byPlace[p] {
+			if !from.mayName(r) {
+				continue
+			}
+			if last, count = r, count+1; count == 2 {
+				return last, count
+			}
+		}
+	}
+	return last, count
 }
 
 func (from *referrer) places(name string, namespace *tree.Node) []place {

@@ -34,15 +34,18 @@ type draft struct {
 	dir     string
 	objects []object
 	patches int
+
+	hasComponent bool
 }
 
 // layer writes a kustomization, and returns the objects in it. A component is given those of its parent.
 func (g *generator) layer(dir string, component bool, depth int, inherited ...object) []object {
 	d := &draft{generator: g, dir: dir, objects: slices.Clone(inherited)}
+	d.hasComponent = depth > 0 && g.r.IntN(3) == 0
 	text := d.resources(depth) + d.generators()
 	if component {
 		text = "kind: Component\n" + text
-	} else if depth > 0 && g.r.IntN(3) == 0 {
+	} else if d.hasComponent {
 		name := g.unique("component")
 		d.objects = g.layer(name, true, 0, d.objects...)
 		text += "components: [../" + name + "]\n"
@@ -100,6 +103,7 @@ func (d *draft) resources(depth int) string {
 }
 
 func (d *draft) generators() (text string) {
+	last := map[bool]string{true: "immutable: true"}[d.dir == "top" && !d.hasComponent] // a later merge would drop it
 	for _, kind := range d.some("ConfigMap", "Secret") {
 		o := object{"v1", kind, d.name(), d.namespace()}
 		behavior := d.sometimes(3, "  behavior: create\n")
@@ -112,7 +116,7 @@ func (d *draft) generators() (text string) {
 			fmt.Sprintf(":\n- name: %s\n  namespace: %q\n%s  literals: [key=%s]\n", o.name, o.namespace, behavior, pick(d.r, "a.b.c", `'"7"'`, "<&>")) +
 			d.sometimes(3, "  envs: [%s]\n", d.file("settings.env", "# comment\nA=\"1\"\n\n  B=x=y\nC\n")) +
 			d.sometimes(3, "  files: [%s%s]\n", pick(d.r, "", "other="), d.file("data.txt", strings.Repeat(pick(d.r, "line\n", "x "), d.r.IntN(40)))+d.sometimes(3, ", %s", d.file("data.bin", "\xff\n"))) +
-			d.sometimes(4, "  options: {%s}\n", pick(d.r, "disableNameSuffixHash: true", "immutable: true", "labels: {made: 'yes'}"))
+			d.sometimes(4, "  options: {%s}\n", pick(d.r, "disableNameSuffixHash: true", last, "labels: {made: 'yes'}"))
 	}
 	return text + d.sometimes(6, "generatorOptions: {%s}\n", pick(d.r, "disableNameSuffixHash: true", "annotations: {made: here}"))
 }

@@ -16,15 +16,30 @@ type Pattern struct {
 	text     string
 	anywhere bool
 	compiled *regexp.Regexp
+	start    string // what every match of a whole text starts with
 }
 
 // Whole returns a pattern that must match all of a text.
 func Whole(expression string) (Pattern, error) {
 	if IsPlain(expression) {
+		if start, _, hasDot := strings.Cut(expression, "."); hasDot {
+			return Pattern{text: expression, start: start}, nil
+		}
 		return Pattern{text: expression}, nil
 	}
 	compiled, err := Compile(expression, "^(?:"+expression+")$")
-	return Pattern{compiled: compiled}, err
+	if err != nil {
+		return Pattern{}, err
+	}
+	return Pattern{compiled: compiled, start: literalStart(expression)}, nil
+}
+
+func literalStart(expression string) string {
+	parsed, err := syntax.Parse(expression, syntax.Perl)
+	if err != nil || parsed.Op != syntax.OpConcat || parsed.Sub[0].Op != syntax.OpLiteral || parsed.Sub[0].Flags&syntax.FoldCase != 0 {
+		return ""
+	}
+	return string(parsed.Sub[0].Rune)
 }
 
 // Anywhere returns a pattern that may match any part of a text.

@@ -60,7 +60,7 @@ func (s *Selector) Select(m *resmap.ResMap) []resmap.Slot {
 func (s *Selector) Search(m *resmap.ResMap, match func(*resource.Resource) bool) []resmap.Slot {
 	return m.Search(resmap.Query{
 		Name: s.name.Exact(), Kind: s.kind.Exact(), Namespace: s.namespace.Exact(),
-		Labels: s.labels.pairs(), Annotations: s.annotations.pairs(),
+		NameStart: s.name.start, Labels: s.labels.pairs(), Annotations: s.annotations.pairs(),
 	}, match)
 }
 
