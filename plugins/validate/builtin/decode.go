@@ -1,7 +1,6 @@
 package builtin
 
 import (
-	"cmp"
 	"encoding/base64"
 	"encoding/json"
 	"maps"
@@ -9,7 +8,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -227,7 +225,10 @@ func (d *decoder) expected(wanted string, in any) bool {
 func (d *decoder) mistyped(format string, args ...any) *diag.Diagnostic {
 	finding := diag.Errorf(diag.Pos{}, format, args...)
 	finding.Field = d.path()
-	d.found.list, d.found.mistyped = append(d.found.list, finding), append(d.found.mistyped, finding.Field)
+	if d.found.mistyped == nil {
+		d.found.mistyped = map[string]bool{}
+	}
+	d.found.list, d.found.mistyped[finding.Field] = append(d.found.list, finding), true
 	return finding
 }
 
@@ -235,29 +236,4 @@ func (d *decoder) mistyped(format string, args ...any) *diag.Diagnostic {
 func jsonText(value any) string {
 	text, _ := json.Marshal(value)
 	return string(text)
-}
-
-// fieldTables caches fieldsOf, which depends on the type alone.
-var fieldTables sync.Map
-
-// fieldsOf returns the index of each field of a struct by its JSON name, inlined fields included.
-func fieldsOf(t reflect.Type) map[string][]int {
-	if cached, ok := fieldTables.Load(t); ok {
-		return cached.(map[string][]int)
-	}
-	fields := map[string][]int{}
-	for field := range t.Fields() {
-		switch name, _, _ := strings.Cut(field.Tag.Get("json"), ","); {
-		case name == "" && field.Anonymous:
-			for inner, index := range fieldsOf(field.Type) {
-				if fields[inner] == nil {
-					fields[inner] = slices.Concat(field.Index, index)
-				}
-			}
-		case name != "-" && field.IsExported():
-			fields[cmp.Or(name, field.Name)] = field.Index
-		}
-	}
-	fieldTables.Store(t, fields)
-	return fields
 }
