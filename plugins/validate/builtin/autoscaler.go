@@ -40,6 +40,22 @@ func checkScaling(p place, target autoscalingv2.CrossVersionObjectReference, few
 	}
 }
 
+func createAutoscalerV1(root place, object *autoscalingv1.HorizontalPodAutoscaler) {
+	checkTargetGroup(root, autoscalingv2.CrossVersionObjectReference(object.Spec.ScaleTargetRef))
+}
+
+func createAutoscaler(root place, object *autoscalingv2.HorizontalPodAutoscaler) {
+	checkTargetGroup(root, object.Spec.ScaleTargetRef)
+}
+
+// checkTargetGroup is only for a create, since older servers stored what it refuses.
+func checkTargetGroup(root place, target autoscalingv2.CrossVersionObjectReference) {
+	group, _, ok := strings.Cut(target.APIVersion, "/")
+	if (!ok || group == "") && target.Kind != "ReplicationController" {
+		root.child("spec", "scaleTargetRef", "apiVersion").errorf("must name an API group, as in apps/v1")
+	}
+}
+
 func checkScaledObject(p place, ref autoscalingv2.CrossVersionObjectReference) {
 	pathSegment.check(p.child("kind"), ref.Kind)
 	pathSegment.check(p.child("name"), ref.Name)

@@ -25,9 +25,6 @@ func (pod pod) checkContainers(p place) {
 	names, hostPorts := distinct{}, distinct{}
 	for p, c := range each(p.child("containers"), pod.Containers) {
 		pod.checkContainer(p, c, names, hostPorts)
-		if c.RestartPolicy != nil && len(c.RestartPolicyRules) == 0 {
-			p.child("restartPolicy").errorf("may be set only on an init container").WithHint("move it up into the pod's spec")
-		}
 		for p, port := range each(p.child("ports"), c.Ports) {
 			if pod.HostNetwork && port.HostPort != 0 && port.HostPort != port.ContainerPort {
 				p.child("hostPort").errorf("must equal containerPort in a pod with hostNetwork")
@@ -36,9 +33,6 @@ func (pod pod) checkContainers(p place) {
 	}
 	for p, c := range each(p.child("initContainers"), pod.InitContainers) {
 		pod.checkContainer(p, c, names, distinct{}) // they run one at a time, and so can share a port
-		if len(c.RestartPolicyRules) == 0 {
-			oneOfIfSet(p.child("restartPolicy"), c.RestartPolicy, "Always")
-		}
 		if ptr.Deref(c.RestartPolicy, "") != corev1.ContainerRestartPolicyAlways {
 			const reason = "on an init container, unless its restartPolicy is Always"
 			p.child("lifecycle").forbid(c.Lifecycle != nil, reason)

@@ -19,6 +19,7 @@ func checkEndpoints(root place, object *corev1.Endpoints) { //nolint:staticcheck
 			p.child("name").require(port.Name != "" || len(subset.Ports) == 1)
 			dnsLabel.optional(p.child("name"), port.Name)
 			portNumber(p.child("port"), port.Port)
+			qualifiedName.ifSet(p.child("appProtocol"), port.AppProtocol)
 			checkProtocol(p.child("protocol"), cmp.Or(port.Protocol, corev1.ProtocolTCP))
 		}
 	}
@@ -37,6 +38,7 @@ func checkEndpointSlice(root place, object *discoveryv1.EndpointSlice) {
 	names := distinct{}
 	for p, port := range each(root.child("ports"), object.Ports) {
 		dnsLabel.optional(p.child("name"), ptr.Deref(port.Name, ""))
+		qualifiedName.ifSet(p.child("appProtocol"), port.AppProtocol)
 		names.add(p.child("name"), ptr.Deref(port.Name, ""))
 		checkProtocol(p.child("protocol"), ptr.Deref(port.Protocol, corev1.ProtocolTCP))
 	}

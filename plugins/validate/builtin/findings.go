@@ -58,10 +58,7 @@ func (p place) errorf(format string, args ...any) *diag.Diagnostic {
 	return d
 }
 
-// missing reports a field that has to be set, in the server's words for it.
-func (p place) missing() *diag.Diagnostic {
-	return p.errorf("%s", field.ErrorTypeRequired)
-}
+func (p place) missing() *diag.Diagnostic { return p.errorf("required value") }
 
 // require reports the field as missing unless it is present, and returns present.
 func (p place) require(present bool) bool {
@@ -81,7 +78,8 @@ func (p place) forbid(present bool, reason string) {
 // adopt records what one of the server's own validators found.
 func (p place) adopt(errs field.ErrorList) {
 	for _, err := range errs {
-		place{field.NewPath(err.Field), p.found}.errorf("%s", err.ErrorBody())
+		body := err.ErrorBody()
+		place{field.NewPath(err.Field), p.found}.errorf("%s%s", strings.ToLower(body[:1]), body[1:])
 	}
 }
 

@@ -82,6 +82,9 @@ func updateJob(root place, object, old *batchv1.Job) {
 	if !p.unchanged(spec.ManagedBy, was.ManagedBy) {
 		p.child("managedBy").changed()
 	}
+	if ptr.Deref(was.Completions, 0) == 1 {
+		setDefault(&spec.Completions, was.Completions) // a default, which applying keeps
+	}
 	if elastic := isIndexed(spec) && equal(spec.Completions, spec.Parallelism); !elastic && !p.unchanged(spec.Completions, was.Completions) {
 		p.child("completions").changed()
 	}

@@ -19,10 +19,10 @@ type metaRules struct {
 }
 
 func (m metaRules) check(p place, meta *metav1.ObjectMeta) {
-	if prefix := meta.GenerateName; meta.Name != "" || prefix == "" {
+	if meta.Name != "" || meta.GenerateName == "" {
 		m.names.check(p.child("name"), meta.Name)
 	} else if len(m.names.problems(generatedName(meta))) > 0 {
-		m.names.report(p.child("generateName"), prefix)
+		m.names.report(p.child("generateName"), meta.GenerateName)
 	}
 	// kubectl supplies a missing namespace, and drops one that a kind cannot have.
 	if !m.clusterScoped {

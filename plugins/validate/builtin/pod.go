@@ -3,11 +3,11 @@ package builtin
 import (
 	"cmp"
 	"math"
-	"slices"
+	"strconv"
 	"strings"
+	"sync"
 
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/utils/ptr"
 )
@@ -21,7 +21,7 @@ type pod struct {
 
 func checkPod(root place, object *corev1.Pod) {
 	checkPodSpec(root.child("spec"), &object.Spec, nil)
-	checkPodAnnotations(root.child("metadata", "annotations"), &object.ObjectMeta, &object.Spec)
+	checkPodAnnotations(root.child("metadata", "annotations"), object.Annotations, &object.Spec)
 	for p, c := range containersOf(root.child("spec"), &object.Spec) {
 		if strings.TrimSpace(c.Image) != c.Image {
 			p.child("image").errorf("may not start or end with white space")
@@ -58,7 +58,9 @@ func updatePod(root place, object, old *corev1.Pod) {
 
 func keepImages(containers, old []corev1.Container) {
 	for i := range min(len(containers), len(old)) {
-		containers[i].Image = old[i].Image
+		if c := &containers[i]; c.Image != old[i].Image {
+			c.Image, c.ImagePullPolicy = old[i].Image, old[i].ImagePullPolicy // whose default follows the image
+		}
 	}
 }
 
@@ -70,7 +72,7 @@ func checkPodTemplate(root place, object *corev1.PodTemplate) {
 func checkTemplate(p place, template *corev1.PodTemplateSpec, claims []corev1.PersistentVolumeClaim) {
 	defaultPodSpec(&template.Spec)
 	checkLabelsAndAnnotations(p.child("metadata"), &template.ObjectMeta)
-	checkPodAnnotations(p.child("metadata", "annotations"), &template.ObjectMeta, &template.Spec)
+	checkPodAnnotations(p.child("metadata", "annotations"), template.Annotations, &template.Spec)
 	checkPodSpec(p.child("spec"), &template.Spec, claims)
 	p.child("spec", "ephemeralContainers").forbid(len(template.Spec.EphemeralContainers) > 0, "in a template")
 }
@@ -82,9 +84,7 @@ func checkPodSpec(p place, spec *corev1.PodSpec, claims []corev1.PersistentVolum
 		claims:  checkResourceClaims(p.child("resourceClaims"), spec.ResourceClaims),
 	}
 	pod.checkContainers(p)
-	if spec.Resources != nil {
-		checkRequirements(p.child("resources"), spec.Resources)
-	}
+	checkPodResources(p, spec)
 	checkPodSecurity(p, spec)
 	checkScheduling(p, spec)
 	checkDNS(p, spec)
@@ -152,25 +152,6 @@ func atMostEntries[T any](p place, list []T, limit int) {
 	}
 }
 
-func checkPodAnnotations(p place, meta *metav1.ObjectMeta, spec *corev1.PodSpec) {
-	var names distinct
-	for key, profile := range meta.Annotations {
-		container, ok := strings.CutPrefix(key, corev1.DeprecatedAppArmorBetaContainerAnnotationKeyPrefix)
-		if !ok {
-			continue
-		}
-		if names == nil {
-			names = containerNames(spec)
-		}
-		if !names[container] {
-			p.key(key).errorf("the pod has no container %s", quoted(container))
-		}
-		if !slices.Contains([]string{"", "runtime/default", "unconfined"}, profile) && !strings.HasPrefix(profile, "localhost/") {
-			p.key(key).errorf("must be runtime/default, unconfined or localhost/PROFILE, not %s", quoted(profile))
-		}
-	}
-}
-
 func containerNames(spec *corev1.PodSpec) distinct {
 	names := distinct{}
 	for _, c := range containersOf(place{}, spec) {
@@ -180,4 +161,24 @@ func containerNames(spec *corev1.PodSpec) distinct {
 		names[c.Name] = true
 	}
 	return names
+}
+
+// checkPodAnnotations checks the annotations that mean something to the server.
+func checkPodAnnotations(p place, annotations map[string]string, spec *corev1.PodSpec) {
+	containers := sync.OnceValue(func() distinct { return containerNames(spec) })
+	for key, value := range annotations {
+		local := strings.HasPrefix(value, "localhost/")
+		switch container, isAppArmor := strings.CutPrefix(key, "container.apparmor.security.beta.kubernetes.io/"); {
+		case isAppArmor && !containers()[container]:
+			p.key(key).errorf("the pod has no container %s", quoted(container))
+		case isAppArmor && value != "" && !local:
+			oneOf(p.key(key), value, "runtime/default", "unconfined", "localhost/PROFILE")
+		case key == "seccomp.security.alpha.kubernetes.io/pod" && !local:
+			oneOf(p.key(key), value, "runtime/default", "docker/default", "unconfined", "localhost/PROFILE")
+		case key == corev1.PodDeletionCost:
+			if _, err := strconv.ParseInt(value, 10, 32); err != nil {
+				p.key(key).errorf("must be a 32-bit integer in quotes, not %s", quoted(value))
+			}
+		}
+	}
 }

@@ -50,6 +50,7 @@ func defaultPodSpec(spec *corev1.PodSpec) {
 	}
 	for i := range spec.Containers {
 		defaultContainer(&spec.Containers[i])
+		spec.Containers[i].RestartPolicy = nil // a server without the feature drops it
 	}
 	for i := range spec.Volumes {
 		defaultVolume(&spec.Volumes[i].VolumeSource)

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
 	nodev1 "k8s.io/api/node/v1"
 	policyv1 "k8s.io/api/policy/v1"
@@ -23,23 +24,31 @@ func checkDisruptionBudget(root place, object *policyv1.PodDisruptionBudget) {
 	oneOfIfSet(p.child("unhealthyPodEvictionPolicy"), spec.UnhealthyPodEvictionPolicy, "IfHealthyBudget", "AlwaysAllow")
 }
 
-var quotaResources = []string{
-	"cpu", "memory", "ephemeral-storage", "storage",
-	"requests.cpu", "requests.memory", "requests.ephemeral-storage", "requests.storage",
-	"limits.cpu", "limits.memory", "limits.ephemeral-storage",
-	"pods", "services", "services.nodeports", "services.loadbalancers", "replicationcontrollers",
-	"resourcequotas", "secrets", "configmaps", "persistentvolumeclaims",
-}
+// What a quota can limit under a name without a domain.
+var (
+	quotaAmounts = []string{
+		"cpu", "memory", "ephemeral-storage", "storage",
+		"requests.cpu", "requests.memory", "requests.ephemeral-storage", "requests.storage",
+		"limits.cpu", "limits.memory", "limits.ephemeral-storage",
+	}
+	quotaCounts = []string{
+		"pods", "services", "services.nodeports", "services.loadbalancers", "replicationcontrollers",
+		"resourcequotas", "secrets", "configmaps", "persistentvolumeclaims",
+	}
+)
 
 func checkQuota(root place, object *corev1.ResourceQuota) {
 	for name, amount := range object.Spec.Hard {
 		p, name := root.child("spec", "hard").key(string(name)), string(name)
 		notNegative(p, amount)
+		if strings.HasPrefix(name, "count/") || slices.Contains(quotaCounts, name) {
+			wholeNumber(p, amount)
+		}
 		if strings.Contains(name, "/") || isHugePages(corev1.ResourceName(strings.TrimPrefix(name, "requests."))) {
 			qualifiedName.check(p, name)
-		} else if !slices.Contains(quotaResources, name) {
+		} else if known := slices.Concat(quotaAmounts, quotaCounts); !slices.Contains(known, name) {
 			p.errorf("%s is not a resource with a quota", quoted(name)).
-				WithHint("count other objects as in count/deployments.apps").Suggesting(name, quotaResources)
+				WithHint("count other objects as in count/deployments.apps").Suggesting(name, known)
 		}
 	}
 	for p, scope := range each(root.child("spec", "scopes"), object.Spec.Scopes) {
@@ -54,6 +63,9 @@ func updateQuota(root place, object, old *corev1.ResourceQuota) {
 	}
 }
 
+// defaultLimitRange stands in for the server, which makes up a name for this kind alone.
+func defaultLimitRange(object *corev1.LimitRange) { setDefault(&object.Name, "generated") }
+
 func checkLimitRange(root place, object *corev1.LimitRange) {
 	types := distinct{}
 	for p, limit := range each(root.child("spec", "limits"), object.Spec.Limits) {
@@ -65,6 +77,11 @@ func checkLimitRange(root place, object *corev1.LimitRange) {
 			p.child("default").forbid(len(limit.Default) > 0, "when the type is Pod")
 			p.child("defaultRequest").forbid(len(limit.DefaultRequest) > 0, "when the type is Pod")
 		}
+		if limit.Type == corev1.LimitTypePersistentVolumeClaim {
+			_, least := limit.Min[corev1.ResourceStorage]
+			_, most := limit.Max[corev1.ResourceStorage]
+			p.child("max").key("storage").require(least || most)
+		}
 		names := []string{"min", "defaultRequest", "default", "max"}
 		rising := []corev1.ResourceList{limit.Min, limit.DefaultRequest, limit.Default, limit.Max}
 		roundUp(rising...)
@@ -72,14 +89,6 @@ func checkLimitRange(root place, object *corev1.LimitRange) {
 			for j := i + 1; j < len(rising); j++ {
 				checkNotAbove(p.child(names[i]), lower, rising[j], names[j])
 			}
-		}
-	}
-}
-
-func checkNotAbove(p place, amounts, bounds corev1.ResourceList, boundName string) {
-	for name, amount := range amounts {
-		if bound, ok := bounds[name]; ok && amount.Cmp(bound) > 0 {
-			p.key(string(name)).errorf("%s is more than the %s of %s", &amount, boundName, &bound)
 		}
 	}
 }
@@ -103,6 +112,10 @@ func checkPriorityClass(root place, object *schedulingv1.PriorityClass) {
 func updatePriorityClass(root place, object, old *schedulingv1.PriorityClass) {
 	immutable(root.child("value"), object.Value, old.Value)
 	immutable(root.child("preemptionPolicy"), object.PreemptionPolicy, old.PreemptionPolicy)
+}
+
+func checkLease(root place, object *coordinationv1.Lease) {
+	atLeast(root.child("spec", "leaseDurationSeconds"), object.Spec.LeaseDurationSeconds, 1)
 }
 
 func checkRuntimeClass(root place, object *nodev1.RuntimeClass) {

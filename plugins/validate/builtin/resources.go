@@ -35,6 +35,32 @@ func (pod pod) checkResources(p place, c *corev1.Container) {
 	}
 }
 
+// checkPodResources checks the amounts that the containers of the spec at p share.
+func checkPodResources(p place, spec *corev1.PodSpec) {
+	shared := spec.Resources
+	if shared == nil {
+		return
+	}
+	checkRequirements(p.child("resources"), shared)
+	for field, list := range map[string]corev1.ResourceList{"limits": shared.Limits, "requests": shared.Requests} {
+		for name := range list {
+			allowed := name == corev1.ResourceCPU || name == corev1.ResourceMemory || isHugePages(name)
+			p.child("resources", field).key(string(name)).forbid(!allowed, "for a whole pod")
+		}
+	}
+	for p, c := range each(p.child("containers"), spec.Containers) {
+		checkNotAbove(p.child("resources", "limits"), c.Resources.Limits, shared.Limits, "pod's limit")
+	}
+}
+
+func checkNotAbove(p place, amounts, bounds corev1.ResourceList, boundName string) {
+	for name, amount := range amounts {
+		if bound, ok := bounds[name]; ok && amount.Cmp(bound) > 0 {
+			p.key(string(name)).errorf("%s is more than the %s of %s", &amount, boundName, &bound)
+		}
+	}
+}
+
 func resourceNames(r *corev1.ResourceRequirements) (has struct{ hugePages, cpuOrMemory bool }) {
 	for _, list := range []corev1.ResourceList{r.Limits, r.Requests} {
 		for name := range list {
@@ -67,7 +93,18 @@ func checkRequirements(p place, r *corev1.ResourceRequirements) {
 func checkContainerAmount(p place, name corev1.ResourceName, amount resource.Quantity) {
 	checkContainerResourceName(p, name)
 	notNegative(p, amount)
-	if isExtended(name) && amount.MilliValue()%1000 != 0 {
+	if isExtended(name) {
+		wholeNumber(p, amount)
+	}
+	if size, ok := strings.CutPrefix(string(name), corev1.ResourceHugePagesPrefix); ok {
+		if page, err := resource.ParseQuantity(size); err != nil || page.Value() <= 0 || amount.Value()%page.Value() != 0 {
+			p.errorf("must be a multiple of the size of a page, which the name has to give")
+		}
+	}
+}
+
+func wholeNumber(p place, amount resource.Quantity) {
+	if amount.MilliValue()%1000 != 0 {
 		p.errorf("must be a whole number")
 	}
 }

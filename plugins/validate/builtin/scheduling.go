@@ -62,6 +62,8 @@ func checkNodeTerm(p place, term *corev1.NodeSelectorTerm) {
 		oneOf(p.child("operator"), requirement.Operator, "In", "NotIn")
 		if len(requirement.Values) != 1 {
 			p.child("values").errorf("must be one node's name")
+		} else {
+			dnsSubdomain.check(p.child("values").index(0), requirement.Values[0])
 		}
 	}
 }

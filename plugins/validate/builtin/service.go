@@ -41,8 +41,10 @@ func checkService(root place, object *corev1.Service) {
 	oneOf(p.child("type"), spec.Type, "ClusterIP", "NodePort", "LoadBalancer", "ExternalName")
 	checkLabels(p.child("selector"), spec.Selector)
 	checkServicePorts(p.child("ports"), spec)
-	checkServiceAddresses(p, spec)
-	checkExposure(p, spec)
+	if spec.Type == corev1.ServiceTypeClusterIP || hasNodePorts(spec) || isAlias(spec) {
+		checkServiceAddresses(p, spec)
+		checkExposure(p, spec)
+	}
 
 	oneOf(p.child("sessionAffinity"), spec.SessionAffinity, "None", "ClientIP")
 	if config := spec.SessionAffinityConfig; spec.SessionAffinity == corev1.ServiceAffinityClientIP && config != nil && config.ClientIP != nil {
@@ -85,8 +87,6 @@ func checkNodePort(p place, spec *corev1.ServiceSpec, port int32) {
 	switch {
 	case spec.Type == corev1.ServiceTypeClusterIP:
 		p.errorf("may not be set when the type is ClusterIP").WithHint("set the type to NodePort")
-	case port < 1 || port > 65535:
-		portNumber(p, port)
 	case hasNodePorts(spec) && (port < 30000 || port > 32767):
 		p.errorf("%d is outside 30000 to 32767, the range of a cluster that sets no other", port).Severity = diag.Warning
 	}
@@ -109,6 +109,9 @@ func checkServiceAddresses(p place, spec *corev1.ServiceSpec) {
 		at.errorf("may not be None when the type is %s", spec.Type)
 	case spec.ClusterIP != "" && spec.ClusterIP != corev1.ClusterIPNone && !isIP(spec.ClusterIP):
 		at.errorf("must be None or an IP address, not %s", quoted(spec.ClusterIP)).Suggesting(spec.ClusterIP, []string{"None"})
+	}
+	if len(spec.ClusterIPs) > 0 && spec.ClusterIP == "" {
+		p.child("clusterIP").missing().WithNote("clusterIPs is set")
 	}
 	oneOfIfSet(p.child("ipFamilyPolicy"), spec.IPFamilyPolicy, "SingleStack", "PreferDualStack", "RequireDualStack")
 	families := distinct{}

@@ -95,6 +95,7 @@ func checkPersistentVolume(root place, object *corev1.PersistentVolume) {
 	}
 	if spec.Local != nil {
 		p.child("local", "path").require(spec.Local.Path != "")
+		noParentSteps(p.child("local", "path"), spec.Local.Path)
 		p.child("nodeAffinity").require(spec.NodeAffinity != nil)
 	}
 	if p, affinity := p.child("nodeAffinity", "required"), spec.NodeAffinity; affinity != nil && p.require(affinity.Required != nil) {
@@ -108,6 +109,10 @@ func updatePersistentVolume(root place, object, old *corev1.PersistentVolume) {
 	immutable(p.child("hostPath"), spec.HostPath, was.HostPath)
 	immutable(p.child("nfs"), spec.NFS, was.NFS)
 	immutable(p.child("local"), spec.Local, was.Local)
+	// An affinity may be added, and may move from the beta labels of zones to the stable ones.
+	if was.NodeAffinity != nil && !strings.Contains(jsonText(was.NodeAffinity), "beta.kubernetes.io/") && !p.unchanged(spec.NodeAffinity, was.NodeAffinity) {
+		p.child("nodeAffinity").changed()
+	}
 	if spec.CSI != nil && was.CSI != nil {
 		immutableFields(p.child("csi"), spec.CSI, was.CSI, "controllerExpandSecretRef")
 	}

@@ -1,12 +1,9 @@
 package builtin
 
 import (
-	"maps"
-	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/utils/ptr"
 )
 
 // checkVolumes returns the volumes that containers can mount. One for a claim takes the place of any with its name.
@@ -55,15 +52,29 @@ func checkVolumeSource(p place, v *corev1.VolumeSource) {
 	if v.PersistentVolumeClaim != nil {
 		p.child("persistentVolumeClaim", "claimName").require(v.PersistentVolumeClaim.ClaimName != "")
 	}
-	if v.CSI != nil {
-		checkDriverName(p.child("csi", "driver"), v.CSI.Driver)
-	}
+	checkDriverVolume(p, v)
 	if v.Ephemeral != nil {
 		if p, claim := p.child("ephemeral", "volumeClaimTemplate"), v.Ephemeral.VolumeClaimTemplate; p.require(claim != nil) {
 			checkLabelsAndAnnotations(p.child("metadata"), &claim.ObjectMeta)
 			p.child("metadata", "name").forbid(claim.Name != "", "here, since the claim is named after the pod")
 			checkClaimSpec(p.child("spec"), &claim.Spec)
 		}
+	}
+}
+
+func checkDriverVolume(p place, v *corev1.VolumeSource) {
+	switch {
+	case v.CSI != nil:
+		checkDriverName(p.child("csi", "driver"), v.CSI.Driver)
+	case v.AWSElasticBlockStore != nil:
+		p.child("awsElasticBlockStore", "volumeID").require(v.AWSElasticBlockStore.VolumeID != "")
+	case v.GCEPersistentDisk != nil:
+		p.child("gcePersistentDisk", "pdName").require(v.GCEPersistentDisk.PDName != "")
+	case v.AzureFile != nil:
+		p.child("azureFile", "secretName").require(v.AzureFile.SecretName != "")
+		p.child("azureFile", "shareName").require(v.AzureFile.ShareName != "")
+	case v.FlexVolume != nil:
+		p.child("flexVolume", "driver").require(v.FlexVolume.Driver != "")
 	}
 }
 
@@ -162,46 +173,4 @@ func checkFileMode(p place, mode *int32) {
 	if mode != nil && (*mode < 0 || *mode > 0o777) {
 		p.errorf("must be from 0 to 0777 in octal, which is 511, not %d", *mode).WithHint("write an octal mode with a leading zero, as in 0644")
 	}
-}
-
-func (pod pod) checkMounts(p place, c *corev1.Container) {
-	paths, mounted := distinct{}, distinct{}
-	for p, mount := range each(p.child("volumeMounts"), c.VolumeMounts) {
-		pod.volume(p.child("name"), mount.Name)
-		mounted[mount.Name] = true
-		p.child("mountPath").require(mount.MountPath != "")
-		paths.add(p.child("mountPath"), mount.MountPath)
-		descendingPath(p.child("subPath"), mount.SubPath)
-		descendingPath(p.child("subPathExpr"), mount.SubPathExpr)
-		p.child("subPathExpr").forbid(mount.SubPath != "" && mount.SubPathExpr != "", "together with subPath")
-
-		propagation := ptr.Deref(mount.MountPropagation, corev1.MountPropagationNone)
-		oneOf(p.child("mountPropagation"), propagation, "None", "HostToContainer", "Bidirectional")
-		if propagation == corev1.MountPropagationBidirectional && !isPrivileged(c.SecurityContext) {
-			p.child("mountPropagation").errorf("may be Bidirectional only in a privileged container")
-		}
-		recursive := ptr.Deref(mount.RecursiveReadOnly, corev1.RecursiveReadOnlyDisabled)
-		oneOf(p.child("recursiveReadOnly"), recursive, "Disabled", "IfPossible", "Enabled")
-		p.child("recursiveReadOnly").forbid(
-			recursive != corev1.RecursiveReadOnlyDisabled && (!mount.ReadOnly || propagation != corev1.MountPropagationNone),
-			"unless the mount is readOnly and has no mountPropagation")
-	}
-	for p, device := range each(p.child("volumeDevices"), c.VolumeDevices) {
-		if v := pod.volume(p.child("name"), device.Name); v != nil && v.PersistentVolumeClaim == nil && v.Ephemeral == nil {
-			p.child("name").errorf("only a persistentVolumeClaim or an ephemeral volume can be a device")
-		}
-		mounted.add(p.child("name"), device.Name)
-		p.child("devicePath").require(device.DevicePath != "")
-		noParentSteps(p.child("devicePath"), device.DevicePath)
-		paths.add(p.child("devicePath"), device.DevicePath)
-	}
-}
-
-// volume returns the volume with a name, or reports that there is none.
-func (pod pod) volume(p place, name string) *corev1.VolumeSource {
-	source := pod.volumes[name]
-	if p.require(name != "") && source == nil {
-		p.errorf("the pod has no volume %s", quoted(name)).Suggesting(name, slices.Sorted(maps.Keys(pod.volumes)))
-	}
-	return source
 }

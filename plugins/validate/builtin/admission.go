@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/utils/ptr"
 )
@@ -40,19 +39,59 @@ func checkWebhook(p place, hook *admissionv1.ValidatingWebhook, names distinct) 
 	checkSelector(p.child("namespaceSelector"), hook.NamespaceSelector)
 	checkSelector(p.child("objectSelector"), hook.ObjectSelector)
 	checkWebhookClient(p.child("clientConfig"), &hook.ClientConfig)
-	if p, versions := p.child("admissionReviewVersions"), hook.AdmissionReviewVersions; p.require(len(versions) > 0) &&
-		!slices.Contains(versions, "v1") && !slices.Contains(versions, "v1beta1") {
+	checkReviewVersions(p.child("admissionReviewVersions"), hook.AdmissionReviewVersions)
+	for p, rule := range each(p.child("rules"), hook.Rules) {
+		checkOperationRule(p, rule)
+	}
+}
+
+func checkReviewVersions(p place, versions []string) {
+	seen := distinct{}
+	for p, version := range each(p, versions) {
+		seen.add(p, *version)
+	}
+	if p.require(len(versions) > 0) && !seen["v1"] && !seen["v1beta1"] {
 		p.errorf("must include v1 or v1beta1")
 	}
-	for p, rule := range each(p.child("rules"), hook.Rules) {
-		checkMatches(p.child("operations"), rule.Operations)
-		for p, operation := range each(p.child("operations"), rule.Operations) {
-			oneOf(p, *operation, "CREATE", "UPDATE", "DELETE", "CONNECT", "*")
+}
+
+func checkOperationRule(p place, rule *admissionv1.RuleWithOperations) {
+	checkMatches(p.child("operations"), rule.Operations)
+	for p, operation := range each(p.child("operations"), rule.Operations) {
+		oneOf(p, *operation, "CREATE", "UPDATE", "DELETE", "CONNECT", "*")
+	}
+	checkMatches(p.child("apiGroups"), rule.APIGroups)
+	checkMatches(p.child("apiVersions"), rule.APIVersions)
+	for p, version := range each(p.child("apiVersions"), rule.APIVersions) {
+		p.require(*version != "")
+	}
+	p.child("resources").require(len(rule.Resources) > 0)
+	oneOfIfSet(p.child("scope"), rule.Scope, "Cluster", "Namespaced", "*")
+}
+
+func checkAdmissionPolicy(root place, object *admissionv1.ValidatingAdmissionPolicy) {
+	p, spec := root.child("spec"), &object.Spec
+	oneOfIfSet(p.child("failurePolicy"), spec.FailurePolicy, "Fail", "Ignore")
+	p.child("validations").require(len(spec.Validations)+len(spec.AuditAnnotations) > 0)
+	for p, validation := range each(p.child("validations"), spec.Validations) {
+		p.child("expression").require(validation.Expression != "")
+	}
+	if p, match := p.child("matchConstraints"), spec.MatchConstraints; p.require(match != nil) {
+		p.child("resourceRules").require(len(match.ResourceRules) > 0)
+		for p, rule := range each(p.child("resourceRules"), match.ResourceRules) {
+			checkOperationRule(p, &rule.RuleWithOperations)
 		}
-		checkMatches(p.child("apiGroups"), rule.APIGroups)
-		checkMatches(p.child("apiVersions"), rule.APIVersions)
-		p.child("resources").require(len(rule.Resources) > 0)
-		oneOfIfSet(p.child("scope"), rule.Scope, "Cluster", "Namespaced", "*")
+	}
+}
+
+func checkAdmissionBinding(root place, object *admissionv1.ValidatingAdmissionPolicyBinding) {
+	p, spec := root.child("spec"), &object.Spec
+	dnsSubdomain.check(p.child("policyName"), spec.PolicyName)
+	p.child("validationActions").require(len(spec.ValidationActions) > 0)
+	denies := slices.Contains(spec.ValidationActions, admissionv1.Deny)
+	for p, action := range each(p.child("validationActions"), spec.ValidationActions) {
+		oneOf(p, *action, "Deny", "Warn", "Audit")
+		p.forbid(denies && *action == admissionv1.Warn, "together with Deny")
 	}
 }
 
@@ -82,40 +121,4 @@ func checkServiceReference(p place, namespace, name string, port *int32) {
 	p.child("namespace").require(namespace != "")
 	p.child("name").require(name != "")
 	between(p.child("port"), port, 1, 65535)
-}
-
-// An apiService stands in for the one built-in type that k8s.io/api lacks.
-type apiService struct {
-	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata"`
-
-	Spec struct {
-		Service *struct {
-			Namespace string `json:"namespace"`
-			Name      string `json:"name"`
-			Port      *int32 `json:"port"`
-		} `json:"service"`
-		Group                 string `json:"group"`
-		Version               string `json:"version"`
-		InsecureSkipTLSVerify bool   `json:"insecureSkipTLSVerify"`
-		CABundle              []byte `json:"caBundle"`
-		GroupPriorityMinimum  int32  `json:"groupPriorityMinimum"`
-		VersionPriority       int32  `json:"versionPriority"`
-	} `json:"spec"`
-	Status struct {
-		Conditions []metav1.Condition `json:"conditions"`
-	} `json:"status"`
-}
-
-func checkAPIService(root place, object *apiService) {
-	p, spec := root.child("spec"), &object.Spec
-	if name := spec.Version + "." + spec.Group; object.Name != name {
-		root.child("metadata", "name").errorf("must be the version and the group: %s", quoted(name))
-	}
-	between(p.child("groupPriorityMinimum"), &spec.GroupPriorityMinimum, 1, 20000)
-	between(p.child("versionPriority"), &spec.VersionPriority, 1, 1000)
-	p.child("insecureSkipTLSVerify").forbid(spec.InsecureSkipTLSVerify && len(spec.CABundle) > 0, "together with caBundle")
-	if service := spec.Service; service != nil {
-		checkServiceReference(p.child("service"), service.Namespace, service.Name, service.Port)
-	}
 }
