@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/strake-dev/strake/api"
 	"github.com/strake-dev/strake/api/diag"
@@ -70,11 +69,10 @@ func apply(ctx context.Context, list *krm.List, inline *resource.Node, dir strin
 // act on, but that is for whoever runs this function to remove.
 func belongsToHost(key string) bool {
 	switch key {
-	case resource.LocalConfigAnnotation, "config.kubernetes.io/path", "config.kubernetes.io/index", "config.k8s.io/id",
-		"config.kubernetes.io/origin", "alpha.config.kubernetes.io/transformations":
+	case resource.LocalConfigAnnotation, "config.kubernetes.io/origin", "alpha.config.kubernetes.io/transformations":
 		return true
 	}
-	return strings.HasPrefix(key, "internal.config.kubernetes.io/")
+	return resource.IsBookkeeping(key)
 }
 
 func markItems(items []*resource.Resource) []*resource.Resource {

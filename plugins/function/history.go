@@ -13,25 +13,15 @@ import (
 	"github.com/strake-dev/strake/transformers"
 )
 
-// The annotations in which kustomize keeps what [resource.Meta] holds here.
+// The annotations that a kustomization's buildMetadata asks for.
 const (
-	internal = "internal.config.kubernetes.io/"
-
-	previousNames      = internal + "previousNames"
-	previousNamespaces = internal + "previousNamespaces"
-	previousKinds      = internal + "previousKinds"
-	prefixes           = internal + "prefixes"
-	suffixes           = internal + "suffixes"
-	generatorBehavior  = internal + "generatorBehavior"
-	needsHashSuffix    = internal + "needsHashSuffix"
-	helmGenerated      = internal + "helm-generated"
-
 	origin          = "config.kubernetes.io/origin"
 	transformations = "alpha.config.kubernetes.io/transformations"
 )
 
 // The annotations that tell the items of one run apart.
 const (
+	internal    = "internal.config.kubernetes.io/"
 	identity    = "kustomize.config.k8s.io/id"
 	itemID      = internal + "id"
 	legacyID    = "config.k8s.io/id"
@@ -40,13 +30,9 @@ const (
 	migrationID = internal + "annotations-migration-resource-id"
 )
 
-func isBookkeeping(key string) bool {
-	switch key {
-	case previousNames, previousNamespaces, previousKinds, prefixes, suffixes, generatorBehavior, needsHashSuffix, helmGenerated,
-		identity, itemID, legacyID, index, legacyIndex, migrationID, internal + "seqindent":
-		return true
-	}
-	return false
+// wasSentAlong reports whether an annotation is only for the function's run. A path is left for the next function.
+func wasSentAlong(key string) bool {
+	return key == identity || resource.IsBookkeeping(key) && !strings.HasSuffix(key, "/path")
 }
 
 // A note is an annotation to be added.
@@ -54,29 +40,9 @@ type note struct{ key, value string }
 
 // historyOf returns r's Meta as annotations. Those with no value are not to be set.
 func historyOf(r *resource.Resource) []note {
-	meta := r.Meta()
-	var names, namespaces, kinds []string
-	for _, key := range meta.Previous {
-		names, namespaces, kinds = append(names, key.Name), append(namespaces, key.Namespace), append(kinds, key.Kind)
-	}
-	notes := []note{
-		{previousNames, strings.Join(names, ",")},
-		{previousNamespaces, strings.Join(namespaces, ",")},
-		{previousKinds, strings.Join(kinds, ",")},
-		{prefixes, strings.Join(meta.Prefixes, ",")},
-		{suffixes, strings.Join(meta.Suffixes, ",")},
-	}
-	switch meta.Behavior {
-	case resource.Create:
-		notes = append(notes, note{generatorBehavior, "unspecified"})
-	case resource.Merge, resource.Replace:
-		notes = append(notes, note{generatorBehavior, string(meta.Behavior)})
-	}
-	if meta.NeedsHash {
-		notes = append(notes, note{needsHashSuffix, "enabled"})
-	}
-	if meta.FromHelm {
-		notes = append(notes, note{helmGenerated, "true"})
+	var notes []note
+	for key, value := range r.RecordedMeta() {
+		notes = append(notes, note{key, value})
 	}
 	return notes
 }
@@ -126,37 +92,4 @@ func asText(_ string, value *tree.Node) *tree.Node {
 		return value
 	}
 	return &tree.Node{Kind: tree.String, Style: tree.Quoted, Value: value.Value, Pos: value.Pos}
-}
-
-// readHistory sets meta from the annotations of an item that came back. It reads
-// them, and does not simply keep meta, since a function that renames by editing
-// text edits the history too. Where they are gone it keeps the names, so that references still follow.
-func readHistory(r *resource.Resource, meta *resource.Meta) {
-	list := func(key string) []string {
-		if text := r.Annotation(key); text != "" {
-			return strings.Split(text, ",")
-		}
-		return nil
-	}
-	if names, namespaces, kinds := list(previousNames), list(previousNamespaces), list(previousKinds); names != nil &&
-		len(names) == len(namespaces) && len(names) == len(kinds) {
-		meta.Previous = make([]resource.ResId, len(names))
-		for i, name := range names {
-			meta.Previous[i] = resource.ResId{Gvk: r.Gvk(), Name: name, Namespace: namespaces[i]}
-			meta.Previous[i].Kind = kinds[i]
-		}
-		meta.Prefixes, meta.Suffixes = list(prefixes), list(suffixes)
-	}
-	meta.NeedsHash = r.Annotation(needsHashSuffix) == "enabled"
-	meta.FromHelm = r.Annotation(helmGenerated) == "true"
-	if behavior := r.Annotation(generatorBehavior); behavior != "" {
-		meta.Behavior = behaviorNamed(behavior)
-	}
-}
-
-func behaviorNamed(name string) resource.Behavior {
-	if behavior := resource.Behavior(name); slices.Contains([]resource.Behavior{resource.Merge, resource.Replace}, behavior) {
-		return behavior
-	}
-	return resource.Create
 }

@@ -95,18 +95,21 @@ func (f *function) restore(item, source *resource.Resource) *resource.Resource {
 			meta.Vars = nil
 		}
 	}
-	readHistory(item, &meta)
+	// The annotations decide, since a function that renames by editing text edits them too.
+	// Where they are gone the earlier names stay, so that references still follow.
+	meta.NeedsHash, meta.FromHelm = false, false
 	if item.Annotation(origin) == "" {
 		meta.Origin = nil
 	}
 	if item.Annotation(transformations) == "" {
 		meta.Transformations = nil
 	}
+	item = item.WithMeta(func(m *resource.Meta) { *m = meta }).WithRecordedMeta()
 	item = annotated(item, nil).WithoutAnnotations(func(key string) bool {
-		return isBookkeeping(key) || key == origin && meta.Origin != nil || key == transformations && meta.Transformations != nil
+		return wasSentAlong(key) || key == origin && meta.Origin != nil || key == transformations && meta.Transformations != nil
 	})
 	if written := before.At("metadata", "annotations", transformations); written != nil && meta.Transformations != nil {
 		item = item.WithAnnotation(transformations, written.Text(), written.Pos) // the part that was there before this build
 	}
-	return item.WithRoot(grafter{keepStyles: f.ownStyles}.graft(before, item.Root())).WithMeta(func(m *resource.Meta) { *m = meta })
+	return item.WithRoot(grafter{keepStyles: f.ownStyles}.graft(before, item.Root()))
 }

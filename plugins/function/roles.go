@@ -58,7 +58,10 @@ func grantRequests(r *resource.Resource) (*resource.Resource, error) {
 		}
 		needsHash = needsHash || asked
 	}
-	behavior := behaviorNamed(r.Annotation(behaviorRequest))
+	behavior := resource.Behavior(r.Annotation(behaviorRequest))
+	if behavior != resource.Merge && behavior != resource.Replace {
+		behavior = resource.Create
+	}
 	return r.WithoutAnnotations(func(key string) bool { return key == needsHashRequest || key == behaviorRequest }).
 		WithMeta(func(m *resource.Meta) { m.NeedsHash, m.Behavior = needsHash, behavior }), nil
 }
@@ -149,7 +152,7 @@ func (v validator) overstepped(format string, args ...any) error {
 // whatMustStay leaves out what a validator may change, and what passing through a function does.
 func whatMustStay(r *resource.Resource) *tree.Node {
 	root := annotated(r, nil).WithoutAnnotations(func(key string) bool {
-		return isBookkeeping(key) || key == origin || key == transformations || key == internal+"path" || key == "config.kubernetes.io/path"
+		return resource.IsBookkeeping(key) || key == identity || key == origin || key == transformations
 	}).Root().Without("metadata", "labels", validatedByLabel)
 	if root.At("metadata", "labels").IsEmpty() {
 		return root.Without("metadata", "labels")
