@@ -2,6 +2,7 @@ package transformers
 
 import (
 	"context"
+	"slices"
 	"sync/atomic"
 
 	"github.com/strake-dev/strake/api/diag"
@@ -59,9 +60,9 @@ func (p imagePass) resource(r *resource.Resource) (*resource.Resource, error) {
 		}
 		return updated, checkScalar(old)
 	}
-	root, err := inContainers(r.Root(), change)
-	if err != nil {
-		return nil, err
+	root := r.Root()
+	if p.anyContainerMatches(root) {
+		root, _ = inContainers(root, change) // which fails only on what is no scalar
 	}
 	return withRoot(r)(p.Fields.Visit(root, r.Gvk(), change))
 }
@@ -84,6 +85,33 @@ func (p imagePass) apply(n *tree.Node) *tree.Node {
 	return n
 }
 
+func isContainerList(key string, value *tree.Node) bool {
+	return value.Kind == tree.List && (key == "containers" || key == "initContainers")
+}
+
+// anyContainerMatches only reads, which is many times quicker than an edit that changes nothing.
+func (p imagePass) anyContainerMatches(n *tree.Node) bool {
+	for _, item := range n.Items {
+		if item.Kind >= tree.List && p.anyContainerMatches(item) {
+			return true
+		}
+	}
+	for i := range n.Fields {
+		key, value := n.Fields[i].Key, n.Fields[i].Value
+		if value.Kind < tree.List {
+			continue
+		}
+		if p.anyContainerMatches(value) || isContainerList(key, value) && slices.ContainsFunc(value.Items, p.matches) {
+			return true
+		}
+	}
+	return false
+}
+
+func (p imagePass) matches(container *tree.Node) bool {
+	return p.matcher.Next(container.Get("image").Text(), 0) >= 0
+}
+
 // inContainers edits the image of each entry in any list named containers or initContainers.
 func inContainers(n *tree.Node, edit func(*tree.Node) (*tree.Node, error)) (*tree.Node, error) {
 	return n.EditChildren(func(key string, child *tree.Node) (*tree.Node, error) {
@@ -91,7 +119,7 @@ func inContainers(n *tree.Node, edit func(*tree.Node) (*tree.Node, error)) (*tre
 			return child, nil
 		}
 		child, err := inContainers(child, edit)
-		if err != nil || !child.IsList() || key != "containers" && key != "initContainers" {
+		if err != nil || !isContainerList(key, child) {
 			return child, err
 		}
 		return child.EditChildren(func(_ string, container *tree.Node) (*tree.Node, error) {

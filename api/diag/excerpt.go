@@ -22,9 +22,11 @@ var (
 // harmlessSections are the top-level keys under which even a document that
 // defines a Secret holds no secret value.
 var harmlessSections = []string{
-	"apiVersion", "kind", "type", "resources", "bases", "components", "crds", "configurations",
-	"namespace", "namePrefix", "nameSuffix", "images", "replicas", "labels", "commonLabels", "configMapGenerator",
+	"resources", "bases", "components", "crds", "configurations", "images", "replicas", "labels", "commonLabels", "configMapGenerator",
 }
+
+// harmlessLines are the same for keys whose value is one word, so that what follows them may be anything.
+var harmlessLines = []string{"apiVersion", "kind", "namespace", "namePrefix", "nameSuffix"}
 
 // A source is a file cut into lines, each marked if it may hold a secret.
 type source struct {
@@ -37,7 +39,7 @@ func newSource(file *File) *source {
 	s.secret = make([]bool, len(s.lines))
 	start := 0
 	for end := range len(s.lines) + 1 {
-		if end < len(s.lines) && !strings.HasPrefix(s.lines[end], "---") {
+		if end < len(s.lines) && !isMarker(s.lines[end]) {
 			continue
 		}
 		if slices.ContainsFunc(s.lines[start:end], mentionsSecret) {
@@ -46,6 +48,11 @@ func newSource(file *File) *source {
 		start = end
 	}
 	return s
+}
+
+func isMarker(line string) bool {
+	rest, found := strings.CutPrefix(line, "---")
+	return found && (rest == "" || strings.ContainsAny(rest[:1], " \t\r#"))
 }
 
 func mentionsSecret(line string) bool {
@@ -57,11 +64,11 @@ func mentionsSecret(line string) bool {
 func (s *source) markSecrets(start, end int) {
 	harmless := false
 	for i := start; i < end; i++ {
-		if line := s.lines[i]; line != "" && !strings.ContainsAny(line[:1], " \t\r-#") {
-			key, _, _ := strings.Cut(line, ":")
+		key, _, _ := strings.Cut(s.lines[i], ":")
+		if key != "" && !strings.ContainsAny(key[:1], " \t\r-#") {
 			harmless = slices.Contains(harmlessSections, key)
 		}
-		s.secret[i] = !harmless
+		s.secret[i] = !harmless && !slices.Contains(harmlessLines, key)
 	}
 }
 

@@ -2,6 +2,7 @@ package build
 
 import (
 	"context"
+	"sync"
 
 	"github.com/strake-dev/strake/api/diag"
 	"github.com/strake-dev/strake/internal/fieldspec"
@@ -71,13 +72,22 @@ func (ev evaluation) addCRDs(docs []*resource.Node) error {
 	return ev.inherit(inherited{crds: crds, crdSchemas: schema.FromCRDs(manifests)})
 }
 
+// An openAPI is a layer's schema, which is read when the first build needs it.
+type openAPI struct {
+	once    sync.Once
+	schemas *schema.Set
+	err     error
+}
+
 // bindSchemas lets every resource see the kinds that the build has been told of.
-func (a *accumulator) bindSchemas() (err error) {
+func (a *accumulator) bindSchemas(ctx context.Context) error {
 	var schemas *schema.Set
-	if a.openAPI != nil {
-		if schemas, err = a.openAPI.openAPI(); err != nil {
-			return err
+	if l := a.openAPI; l != nil {
+		own := l.openAPI
+		if own.once.Do(func() { own.schemas, own.err = a.readOpenAPI(ctx, l) }); own.err != nil {
+			return own.err
 		}
+		schemas = own.schemas
 	}
 	if schemas = schemas.Union(a.crdSchemas); schemas == nil {
 		return nil

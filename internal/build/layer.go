@@ -11,7 +11,6 @@ import (
 	"github.com/strake-dev/strake/api/diag"
 	"github.com/strake-dev/strake/api/kustomization"
 	"github.com/strake-dev/strake/internal/load"
-	"github.com/strake-dev/strake/internal/schema"
 	"github.com/strake-dev/strake/plugins/helm"
 )
 
@@ -26,7 +25,7 @@ type Layer struct {
 	Resources, Generators, Components, Transformers, Validators []Entry
 
 	warnings diag.List
-	openAPI  func() (*schema.Set, error) // nil unless it has an openapi field
+	openAPI  *openAPI // nil unless it has an openapi field
 
 	// These facts cover all that the layer includes. They are set once the graph is whole.
 	surveyed     bool
@@ -97,7 +96,7 @@ func (s *Session) read(ctx context.Context, l *Layer) error {
 	charts, _ := helm.Charts(l.Spec)
 	l.usesHelm = len(charts)+len(l.Spec.Generators) > 0
 	if l.Spec.OpenAPI["path"] != "" || l.Spec.OpenAPI["version"] != "" {
-		l.openAPI = sync.OnceValues(func() (*schema.Set, error) { return s.readOpenAPI(ctx, l) })
+		l.openAPI = &openAPI{}
 	}
 	return nil
 }

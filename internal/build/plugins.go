@@ -82,7 +82,7 @@ func (ev evaluation) runPlugins(ctx context.Context) error {
 			err = ev.credit(pluginOrigin(configs[i]))
 		}
 		if err == nil && !isBuiltin {
-			err = ev.bindSchemas()
+			err = ev.bindSchemas(ctx)
 		}
 	}
 	return err

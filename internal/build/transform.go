@@ -31,7 +31,7 @@ type stage struct {
 func (ev evaluation) transform(ctx context.Context, edits *edits) error {
 	stages, err := ev.stages(edits)
 	if err == nil {
-		err = ev.bindSchemas()
+		err = ev.bindSchemas(ctx)
 	}
 	if err != nil {
 		return err

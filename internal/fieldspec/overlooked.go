@@ -2,6 +2,7 @@ package fieldspec
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/strake-dev/strake/resource"
 )
@@ -43,6 +44,11 @@ func Overlooked(gvk resource.Gvk, wanted func(kind string) bool) []Reference {
 		add(inGroup("node.k8s.io", "RuntimeClass"), under(pod, "runtimeClassName")...)
 		add(inGroup(devices, "ResourceClaim"), under(pod, "resourceClaims/resourceClaimName")...)
 		add(inGroup(devices, "ResourceClaimTemplate"), under(pod, "resourceClaims/resourceClaimTemplateName")...)
+		add(inGroup("certificates.k8s.io", "ClusterTrustBundle"), under(pod, "volumes/projected/sources/clusterTrustBundle/name")...)
+		if job, isJob := strings.CutSuffix(pod[0], "/template/spec"); isJob && gvk.Group == "batch" {
+			add(inGroup(devices, "ResourceClaim"), job+"/scheduling/resourceClaims/resourceClaimName")
+			add(inGroup(devices, "ResourceClaimTemplate"), job+"/scheduling/resourceClaims/resourceClaimTemplateName")
+		}
 		claims(pod[0] + "/volumes/ephemeral/volumeClaimTemplate/spec")
 	case "/PersistentVolumeClaim":
 		claims("spec")
@@ -62,6 +68,10 @@ func Overlooked(gvk resource.Gvk, wanted func(kind string) bool) []Reference {
 		add(inGroup(admission, "MutatingAdmissionPolicy"), "spec/policyName")
 	case "flowcontrol.apiserver.k8s.io/FlowSchema":
 		add(inGroup(gvk.Group, "PriorityLevelConfiguration"), "spec/priorityLevelConfiguration/name")
+		add(v1("ServiceAccount"), "spec/rules/subjects/serviceAccount")
+	case "autoscaling/HorizontalPodAutoscaler":
+		add(v1("Service"), "spec/metrics/object/describedObject")
+		add(inGroup("networking.k8s.io", "Ingress"), "spec/metrics/object/describedObject")
 	case storage + "/VolumeAttachment":
 		add(v1("PersistentVolume"), "spec/source/persistentVolumeName")
 	case storage + "/CSIStorageCapacity":

@@ -1,9 +1,9 @@
 package load
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
-	"path"
 	"path/filepath"
 	"strings"
 )
@@ -37,44 +37,50 @@ func (m mounted) Resolve(dir, name string) (string, bool, error) {
 		dir = m.at
 	}
 	target := Join(dir, name)
-	for range maxLinks {
-		link, rest, isDir, err := m.firstLink(dir, target)
-		if err != nil || link == "" {
-			return target, isDir, err
+	if _, err := m.inner(target); err != nil {
+		return "", false, err
+	}
+	for !Within(target, dir) {
+		dir = filepath.Dir(dir)
+	}
+	return m.walk(dir, steps(target[len(dir):]))
+}
+
+func steps(path string) []string { return strings.Split(filepath.ToSlash(path), "/") }
+
+// walk takes steps from a resolved folder as the kernel would, so that .. after a link starts where the link led.
+func (m mounted) walk(at string, pending []string) (_ string, isDir bool, _ error) {
+	isDir = true
+	for links := 0; len(pending) > 0; {
+		next := filepath.Join(at, pending[0])
+		if pending = pending[1:]; Within(at, next) || Within(m.at, next) {
+			at = next
+			continue
 		}
-		destination, err := fs.ReadLink(m.fsys, link)
+		name, err := m.inner(next)
 		if err != nil {
 			return "", false, err
 		}
-		dir = filepath.Join(m.at, path.Dir(link))
-		target = filepath.Join(Join(dir, destination), rest)
-	}
-	return "", false, errLinkLoop
-}
-
-// firstLink walks to target, and stops at the first symbolic link, if any, on the way.
-func (m mounted) firstLink(resolved, target string) (link, rest string, isDir bool, err error) {
-	inner, err := m.inner(target)
-	if err != nil {
-		return "", "", false, err
-	}
-	isDir, rest = true, inner
-	for rest != "" {
-		_, rest, _ = strings.Cut(rest, "/")
-		step := strings.TrimSuffix(inner[:len(inner)-len(rest)], "/")
-		if Within(resolved, filepath.Join(m.at, step)) {
+		info, err := fs.Lstat(m.fsys, name)
+		if err != nil {
+			return "", false, err
+		}
+		if info.Mode()&fs.ModeSymlink == 0 {
+			at, isDir = next, info.IsDir()
 			continue
 		}
-		info, err := fs.Lstat(m.fsys, step)
-		if err != nil {
-			return "", "", false, err
+		destination, err := fs.ReadLink(m.fsys, name)
+		if links++; err != nil || links > maxLinks {
+			return "", false, cmp.Or(err, errLinkLoop)
 		}
-		if info.Mode()&fs.ModeSymlink != 0 {
-			return step, rest, false, nil
+		if filepath.IsAbs(destination) {
+			volume := filepath.VolumeName(destination)
+			at, destination = volume+string(filepath.Separator), destination[len(volume):]
 		}
-		isDir = info.IsDir()
+		pending = append(steps(destination), pending...)
 	}
-	return "", "", isDir, nil
+	_, err := m.inner(at)
+	return at, isDir, err
 }
 
 func (m mounted) ReadFile(abs string) (string, error) {

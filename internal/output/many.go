@@ -109,7 +109,9 @@ func (m mirror) Add(ctx context.Context, target string, yaml io.WriterTo) error 
 	steps := strings.Split(filepath.ToSlash(filepath.Clean(strings.TrimPrefix(target, filepath.VolumeName(target)))), "/")
 	steps = slices.DeleteFunc(steps, func(step string) bool { return step == ".." })
 	for i, step := range steps {
-		steps[i] = safeName(step)
+		if steps[i] = safeName(step); step == ManifestsFile {
+			return fmt.Errorf("cannot mirror %s, since %s is the name of each target's file", target, ManifestsFile)
+		}
 	}
 	folder := filepath.Join(append([]string{"."}, steps...)...)
 	if other, taken := m.targets[folder]; taken {

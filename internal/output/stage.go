@@ -11,19 +11,25 @@ import (
 // A stage holds files in a hidden folder until all of them are ready to take their places.
 type stage struct {
 	dir, hidden string
-	created     bool // dir itself
+	created     []string // the folders made to hold it, innermost first
 
 	mu    sync.Mutex
 	names []string
 }
 
 func newStage(dir string) (*stage, error) {
-	_, missing := os.Stat(dir)
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return nil, err
+	s := &stage{dir: dir}
+	for folder := filepath.Clean(dir); folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
+		if _, err := os.Lstat(folder); err == nil {
+			break
+		}
+		s.created = append(s.created, folder)
 	}
-	hidden, err := os.MkdirTemp(dir, ".strake-")
-	return &stage{dir: dir, hidden: hidden, created: missing != nil}, err
+	err := os.MkdirAll(dir, 0o777)
+	if err == nil {
+		s.hidden, err = os.MkdirTemp(dir, ".strake-")
+	}
+	return s, err
 }
 
 // add stages a file that is to be at name, below the stage's folder.
@@ -62,14 +68,14 @@ func (s *stage) commit() error {
 			return err
 		}
 	}
-	s.created = false
+	s.created = nil
 	return nil
 }
 
 // discard removes all that was not committed.
 func (s *stage) discard() {
 	_ = os.RemoveAll(s.hidden)
-	if s.created {
-		_ = os.Remove(s.dir)
+	for _, folder := range s.created {
+		_ = os.Remove(folder)
 	}
 }

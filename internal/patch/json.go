@@ -81,7 +81,7 @@ func apply(root, operation *tree.Node) (*tree.Node, error) {
 	case "remove":
 		return path.remove(root)
 	case "test":
-		if actual, err := path.get(root); !tree.Equal(actual, value) && (err == nil || !value.IsNull()) {
+		if actual, _ := path.get(root); !tree.Equal(actual, value) && (!value.IsNull() || !path.isMissingKey(root)) {
 			return nil, diag.Errorf(operation.Pos, "the test of %s fails", path.written.Value)
 		}
 		return root, nil

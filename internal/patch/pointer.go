@@ -43,6 +43,16 @@ func (p pointer) get(n *tree.Node) (_ *tree.Node, err error) {
 	return n, nil
 }
 
+// isMissingKey reports whether p leads to a map that lacks only the last step, which a test takes for null.
+func (p pointer) isMissingKey(root *tree.Node) bool {
+	if len(p.steps) == 0 {
+		return false
+	}
+	last := len(p.steps) - 1
+	parent, _ := pointer{p.steps[:last], p.written}.get(root)
+	return parent.IsMap() && parent.Get(p.steps[last]) == nil
+}
+
 // child takes the step at depth, and also returns its index if n is a list.
 func (p pointer) child(n *tree.Node, depth int) (*tree.Node, int, error) {
 	if i, ok := index(p.steps[depth], len(n.Items)); ok {

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"regexp/syntax"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/strake-dev/strake/api/diag"
 )
@@ -71,15 +72,14 @@ func IsPlain(expression string) bool {
 
 // MatchPlain reports whether an expression that [IsPlain] matches all of text.
 func MatchPlain(expression, text string) bool {
-	if len(expression) != len(text) {
-		return false
-	}
-	for i := len(text) - 1; i >= 0; i-- { // names tend to differ at their ends
-		if expression[i] != text[i] && expression[i] != '.' {
+	for i := len(expression) - 1; i >= 0; i-- { // names tend to differ at their ends
+		char, size := utf8.DecodeLastRuneInString(text)
+		if size == 0 || char != rune(expression[i]) && (expression[i] != '.' || char == '\n') {
 			return false
 		}
+		text = text[:len(text)-size]
 	}
-	return true
+	return text == ""
 }
 
 // Match reports whether the pattern matches text.
