@@ -143,7 +143,7 @@ func TestGitOpsExamplesApply(t *testing.T) {
 	cluster, dir := testenv.Cluster(t), gitopsExample(t, argoCDParts)
 	for _, script := range []string{
 		"strake build gitops/app | kubectl apply -f -",
-		"make -C gitops deploy IMG=registry.example/web:2.0",
+		"make -C gitops -o kustomize deploy KUSTOMIZE=strake IMG=registry.example/web:2.0",
 		"strake build | kubectl apply -f -",
 	} {
 		cmd := exec.CommandContext(t.Context(), "sh", "-c", script)

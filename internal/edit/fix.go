@@ -123,7 +123,7 @@ func (f *File) checkBuild(options FixOptions) error {
 	before, err := options.Build(load.Disk{})
 	if err != nil {
 		f.env.Log.Add(diag.Warnf(diag.Pos{}, "the fix is not checked, since the kustomization does not build as it is").WithNote("%s", diag.From(err)[0]))
-		return nil
+		return f.env.Context.Err()
 	}
 	after, err := options.Build(overlay{changes: changes})
 	if after == before && err == nil {

@@ -100,7 +100,7 @@ func TestRefsAreNeverStale(t *testing.T) {
 	s.repo.Git("branch", "a/main") // ls-remote lists it too, and first
 	queries := []string{"", "?ref=main", "?ref=stable", "?ref=refs/heads/main"}
 	for _, query := range queries {
-		if s.expect(query, "one", 1) != s.expect(query, "one", 1) {
+		if fetched := s.expect(query, "one", 1); s.expect(query, "one", 1) != fetched {
 			t.Errorf("%q was fetched again", query)
 		}
 	}

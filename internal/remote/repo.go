@@ -65,10 +65,13 @@ func ParseRepo(reference string) (repo Repo, ok bool, err error) {
 	}
 	repo = Repo{Path: strings.TrimPrefix(folder, "/")}
 	repo.URL, repo.userinfo = cutUserinfo(host + name)
-	repo.readQuery(query)
+	values, queryErr := url.ParseQuery(query)
+	repo.readQuery(values)
 	switch {
 	case host == "" || name == "":
 		err = errors.New("it must name a host, an owner and a repository, or end the repository's name with .git or //")
+	case queryErr != nil: // to ignore it would build the default branch
+		err = errors.New("its query is malformed; put & between parameters, and write % as %25")
 	case !hasValidPort(repo.URL):
 		err = errors.New("its port is not a number; in a password, write / as %2F and ? as %3F")
 	case strings.HasPrefix(path.Clean(strings.ReplaceAll(repo.Path, `\`, "/"))+"/", "../"):
@@ -84,8 +87,7 @@ func ParseRepo(reference string) (repo Repo, ok bool, err error) {
 }
 
 // readQuery keeps the default of whatever it cannot read, as kustomize does.
-func (r *Repo) readQuery(query string) {
-	values, _ := url.ParseQuery(query)
+func (r *Repo) readQuery(values url.Values) {
 	r.Ref = cmp.Or(values.Get("ref"), values.Get("version"))
 	timeout := values.Get("timeout")
 	if _, err := strconv.Atoi(timeout); err == nil {

@@ -49,6 +49,7 @@ func TestBadRepos(t *testing.T) {
 		"file:///srv/a?ref=--upload-pack=program": "dash",
 		"ssh://-oOption=x/org/repo":               "dash",
 		"git@-oOption=x:org/repo":                 "dash",
+		"file:///srv/a?ref=v1;timeout=9":          "malformed",
 		"file:///srv/a?ref=a%0Ab":                 "control character",
 	} {
 		if _, _, err := ParseRepo(reference); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hunter2") {
