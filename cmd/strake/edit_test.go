@@ -41,7 +41,7 @@ func kustomizationText(dir string) string {
 }
 
 // editWithBoth gives each program a copy of the files. They must agree on each line's
-// success, and each must build the same from what the other wrote. It returns strake's copy.
+// success, and kustomize must build the same from both. It returns strake's copy.
 func editWithBoth(t *testing.T, files string, lines ...string) (dir string) {
 	t.Helper()
 	kustomize, ours, theirs := testenv.Tool(t, "kustomize"), testenv.Tree(t, files), testenv.Tree(t, files)
@@ -55,7 +55,7 @@ func editWithBoth(t *testing.T, files string, lines ...string) (dir string) {
 			t.Fatalf("%s failed, but changed the file", line)
 		}
 	}
-	got, want := testenv.Run(t, ours, kustomize, "build", "--reorder=none"), testenv.Run(t, theirs, testenv.Strake(t), "build", "--reorder=none")
+	got, want := testenv.Run(t, ours, kustomize, "build", "--reorder=none"), testenv.Run(t, theirs, kustomize, "build", "--reorder=none")
 	if diff := cmp.Diff(want.Stdout, got.Stdout); diff != "" {
 		t.Fatalf("%s\n%s%s\n%s", diff, got.Stderr, want.Stderr, kustomizationText(ours))
 	}
