@@ -38,6 +38,7 @@ type Revisions struct {
 // and builds only the targets whose inputs differ. A target that fails is no error here, but is marked in the Diff.
 func (e *Engine) DiffRevisions(ctx context.Context, options Options, revisions Revisions, targets ...string) (_ *Diff, err error) {
 	defer parallel.Recover(&err)
+	options.Helm.ReadOnly = true
 	from, to := &diffSide{engine: e, ref: revisions.From}, &diffSide{engine: e, ref: revisions.To}
 	if from.ref == "" {
 		return nil, errors.New("there is no revision to compare from")

@@ -14,7 +14,7 @@ import (
 )
 
 // NeedsCopy reports whether a target of this revision runs a program that must not see the
-// work tree: helm and functions read the disk for themselves, and helm also pulls charts onto it.
+// work tree: helm and functions read the disk for themselves.
 func (r *Revision) NeedsCopy(side Side, t *build.Target) bool {
 	return slices.ContainsFunc(t.Layers, func(l *build.Layer) bool {
 		inputs := side.inputs[l]
@@ -25,7 +25,8 @@ func (r *Revision) NeedsCopy(side Side, t *build.Target) bool {
 func (r *Revision) chartsAreOnDisk(inputs *build.Inputs) bool {
 	for _, chart := range inputs.Charts {
 		path, _, err := r.Resolve("", chart)
-		if onDisk, _, _ := (load.Disk{}).Resolve("", chart); err != nil || path != onDisk || r.Changed.Touches(path) {
+		onDisk, _, diskErr := load.Disk{}.Resolve("", chart)
+		if toBePulled := err != nil && diskErr != nil; !toBePulled && (path != onDisk || r.Changed.Touches(path)) {
 			return false
 		}
 	}

@@ -1,0 +1,6 @@
+namespace: prod
+resources:
+- ../../apps/shop
+- ../../apps/mailer
+components:
+- ../../components/high-availability

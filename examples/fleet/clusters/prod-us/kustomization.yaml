@@ -1,0 +1,8 @@
+namespace: prod
+resources:
+- ../../apps/shop
+- ../../apps/mailer
+components:
+- ../../components/high-availability
+patches:
+- path: scale.yaml
