@@ -91,15 +91,15 @@ func (r *Report) summary() string {
 	for _, t := range r.Targets {
 		targets[t.Action]++
 	}
-	text := "No differences"
+	var sentences []string
 	if differing := len(r.Targets) - targets[Failed]; differing > 0 {
-		text = fmt.Sprintf("%s added, %d changed and %d removed, in %s",
-			counted(objects[Added], "object"), objects[Changed], objects[Removed], counted(differing, "target"))
+		sentences = append(sentences, fmt.Sprintf("%s added, %d changed and %d removed, in %s.",
+			counted(objects[Added], "object"), objects[Changed], objects[Removed], counted(differing, "target")))
 	}
 	if targets[Failed] > 0 {
-		text += fmt.Sprintf("; %s failed to build", counted(targets[Failed], "target"))
+		sentences = append(sentences, counted(targets[Failed], "target")+" failed to build.")
 	}
-	return text + "."
+	return cmp.Or(strings.Join(sentences, " "), "No differences.")
 }
 
 func counted(count int, noun string) string {
