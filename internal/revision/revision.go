@@ -43,10 +43,25 @@ func Open(ctx context.Context, dir, ref string) (*Revision, error) {
 		}
 		return nil, err
 	}
-	r.Changed = NewPaths(changed)
+	r.Changed = NewPaths(withWholeFolders(changed))
 	volume := filepath.VolumeName(r.Top()) + string(filepath.Separator)
 	r.FileSystem = load.Mount(patched{r, volume}, volume)
 	return r, nil
+}
+
+// withWholeFolders lets a folder stand for all that it held, if a link or a file has taken its place on the disk.
+func withWholeFolders(changed []string) []string {
+	var replaced []string
+	all := NewPaths(changed)
+	for _, path := range changed {
+		if !all.above[path] {
+			continue
+		}
+		if info, err := os.Lstat(path); err == nil && !info.IsDir() {
+			replaced = append(replaced, path)
+		}
+	}
+	return append(slices.DeleteFunc(changed, NewPaths(replaced).Has), replaced...)
 }
 
 // Between returns what differs between two revisions of one repository.
@@ -115,9 +130,6 @@ func (p patched) ReadDir(name string) ([]fs.DirEntry, error) {
 		return onDisk, err
 	}
 	inGit, err := p.entriesInGit(path)
-	if resolved, _ := filepath.EvalSymlinks(path); resolved != path { // a link has taken the folder's place
-		return slices.Clone(inGit), err
-	}
 	touched := func(e fs.DirEntry) bool { return p.Changed.Touches(filepath.Join(path, e.Name())) }
 	entries := slices.DeleteFunc(onDisk, touched)
 	for _, e := range inGit {
