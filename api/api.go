@@ -90,6 +90,7 @@ func (e *Engine) Plan(ctx context.Context, options Options, targets ...string) (
 		Order: options.Order, ManagedBy: options.ManagedByLabel, Trace: options.Trace,
 		Functions: options.Functions, Helm: options.Helm,
 	}
+	session.Functions.Unrestricted = options.Unrestricted
 	if session.FS == nil {
 		session.FS = load.Disk{}
 	}

@@ -71,7 +71,7 @@ func (o *Options) native() api.Options {
 		options.Functions = function.Options{
 			EnablePlugins: plugins.PluginRestrictions == types.PluginRestrictionsNone,
 			EnableExec:    fn.EnableExec, Network: fn.Network, Mounts: fn.Mounts, Env: fn.Env,
-			AsCurrentUser: fn.AsCurrentUser, Unrestricted: options.Unrestricted,
+			AsCurrentUser: fn.AsCurrentUser,
 		}
 		options.Helm = helm.Options{
 			Enabled: chart.Enabled, Command: chart.Command,

@@ -35,7 +35,7 @@ func (ev evaluation) builtinGenerator(ctx context.Context, config *resource.Reso
 		if err := c.decode(&args); err != nil {
 			return nil, err
 		}
-		return ev.Helm.Generator(args.HelmChart, args.HelmGlobals, ev.Root.Dir, load, "")
+		return ev.helm().Generator(args.HelmChart, args.HelmGlobals, ev.Root.Dir, load, "")
 	case "IAMPolicyGenerator":
 		var g iamPolicyGenerator
 		err := c.decode(&g)

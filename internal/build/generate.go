@@ -61,7 +61,7 @@ func (ev evaluation) generators(ctx context.Context) ([]generatorStep, error) {
 	}
 	charts, globals := helm.Charts(k)
 	for _, chart := range charts {
-		generator, err := ev.Helm.Generator(chart, globals, ev.Root.Dir, load, ev.scope.helmNamespace)
+		generator, err := ev.helm().Generator(chart, globals, ev.Root.Dir, load, ev.scope.helmNamespace)
 		if err != nil {
 			return nil, diag.At(chart.Pos(), err)
 		}
@@ -126,4 +126,11 @@ func checkBehavior(args kustomization.ConfigMapArgs, log *diag.Log) {
 		log.Add(diag.Warnf(args.At("behavior").Pos(), "the behavior %q is not create, merge or replace, and is taken as create", behavior).
 			Suggesting(behavior, known))
 	}
+}
+
+// helm keeps charts from being pulled into a remote checkout, which other builds share.
+func (ev evaluation) helm() helm.Options {
+	options := ev.Helm
+	options.ReadOnly = options.ReadOnly || ev.Checkout != ""
+	return options
 }

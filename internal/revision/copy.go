@@ -11,6 +11,7 @@ import (
 	"github.com/strake-dev/strake/internal/build"
 	"github.com/strake-dev/strake/internal/git"
 	"github.com/strake-dev/strake/internal/load"
+	"github.com/strake-dev/strake/internal/process"
 )
 
 // NeedsCopy reports whether a target of this revision runs a program that must not see the
@@ -38,13 +39,15 @@ func (r *Revision) chartsAreOnDisk(inputs *build.Inputs) bool {
 // disk, with a working folder that stands in the copy where the real one does in the work tree.
 type Copy struct {
 	load.Disk
+	Remove func() // deletes the copy
+
 	scratch, workingDir string
 }
 
 // Copy writes out the revision, with the ignored files that some of its targets may need. Remove it when done.
 func (r *Revision) Copy(ctx context.Context, side Side, targets []*build.Target) (_ *Copy, err error) {
 	c := &Copy{}
-	if c.scratch, err = os.MkdirTemp("", "strake-revision-"); err != nil {
+	if c.scratch, c.Remove, err = process.TempDir(); err != nil {
 		return nil, err
 	}
 	defer func() {
@@ -139,6 +142,3 @@ func (c *Copy) Resolve(dir, name string) (path string, isDir bool, err error) {
 
 // Target returns the name that builds t from the copy.
 func (c *Copy) Target(t *build.Target) string { return c.pathOf(t.Layers[0].Root.Dir) }
-
-// Remove deletes the copy.
-func (c *Copy) Remove() { _ = os.RemoveAll(c.scratch) }

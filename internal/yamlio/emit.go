@@ -17,16 +17,26 @@ func AppendYAML(buf []byte, n *tree.Node) ([]byte, error) {
 // AppendYAMLMarked is [AppendYAML], but calls mark with each scalar and each
 // empty list or map, and with the offset in the result of the line on which it starts.
 func AppendYAMLMarked(buf []byte, n *tree.Node, mark func(value *tree.Node, lineStart int)) ([]byte, error) {
-	e := emitter{buf: buf, lineStart: len(buf), mark: mark}
-	e.value(n, 0)
-	return e.buf, e.err
+	return (&emitter{buf: buf, mark: mark}).document(n)
+}
+
+// AppendUnfolded is [AppendYAML], but never breaks a long string into lines.
+func AppendUnfolded(buf []byte, n *tree.Node) ([]byte, error) {
+	return (&emitter{buf: buf, unfolded: true}).document(n)
 }
 
 type emitter struct {
 	buf       []byte
 	lineStart int
 	mark      func(*tree.Node, int)
+	unfolded  bool
 	err       error
+}
+
+func (e *emitter) document(n *tree.Node) ([]byte, error) {
+	e.lineStart = len(e.buf)
+	e.value(n, 0)
+	return e.buf, e.err
 }
 
 // value writes n from the current column and ends its last line. Its later lines start at indent.
@@ -51,7 +61,7 @@ func (e *emitter) value(n *tree.Node, indent int) {
 	}
 	switch n.Kind {
 	case tree.String:
-		e.text(n.Value, styleOf(n.Value), max(indent, indentStep), true)
+		e.text(n.Value, styleOf(n.Value), max(indent, indentStep), !e.unfolded)
 	case tree.Map:
 		e.buf = append(e.buf, "{}"...)
 	case tree.List:
@@ -78,7 +88,7 @@ func (e *emitter) mapping(fields []tree.Field, indent int) {
 		}
 		if len(key) > maxSimpleKey || style != plain && hasLineBreak(key) {
 			e.buf = append(e.buf, "? "...)
-			e.text(key, style, indent+indentStep, true)
+			e.text(key, style, indent+indentStep, !e.unfolded)
 			e.endLine()
 			e.pad(indent)
 			e.buf = append(e.buf, ": "...)

@@ -99,7 +99,6 @@ func (f *function) serve() error {
 		f.abandon("raise spec.startTimeout if it needs longer", "was not listening after %s", f.set.startTimeout)
 		return nil
 	}
-	server.removeDir()
 	close(f.ready)
 	<-f.life.Done()
 	return nil

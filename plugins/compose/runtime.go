@@ -25,26 +25,27 @@ type server struct {
 	cmd     *exec.Cmd // nil if it is running already
 	target  string
 	options []grpc.DialOption
-	dir     string // holds its socket, if it has one
 	remove  func() // ends its container, if it has one
+
+	dir       string // holds its socket, if it has one
+	removeDir func()
 }
 
 func (s *server) cleanUp() {
 	if s.remove != nil {
 		s.remove()
 	}
-	s.removeDir()
+	if s.removeDir != nil {
+		s.removeDir()
+	}
 }
-
-// removeDir may be called once the server is connected, so that even a build that is killed leaves nothing.
-func (s *server) removeDir() { _ = os.RemoveAll(s.dir) }
 
 // socketName is short, since a socket's whole path must fit in about 100 bytes.
 const socketName = "fn"
 
 // newSocketServer returns a server that listens in dir, which is inside a folder that only this user can enter.
 func newSocketServer() (s *server, dir string, err error) {
-	private, err := os.MkdirTemp("", "strake-")
+	private, removeDir, err := process.TempDir()
 	if err != nil {
 		return nil, "", err
 	}
@@ -54,7 +55,7 @@ func newSocketServer() (s *server, dir string, err error) {
 		options: []grpc.DialOption{grpc.WithContextDialer(func(ctx context.Context, _ string) (net.Conn, error) {
 			return new(net.Dialer).DialContext(ctx, "unix", filepath.Join(dir, socketName))
 		})},
-		dir: private,
+		dir: private, removeDir: removeDir,
 	}
 	if err = os.Mkdir(dir, 0o700); err == nil {
 		err = os.Chmod(dir, 0o777) // for a container's user, whatever the umask

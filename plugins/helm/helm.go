@@ -7,7 +7,6 @@ package helm
 import (
 	"cmp"
 	"context"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -16,6 +15,7 @@ import (
 	"github.com/strake-dev/strake/api/diag"
 	"github.com/strake-dev/strake/api/kustomization"
 	"github.com/strake-dev/strake/internal/load"
+	"github.com/strake-dev/strake/internal/process"
 	"github.com/strake-dev/strake/resmap"
 	"github.com/strake-dev/strake/resource"
 )
@@ -107,11 +107,11 @@ type generator struct {
 }
 
 func (g *generator) Generate(ctx context.Context, log *diag.Log) ([]*resource.Resource, error) {
-	scratch, err := os.MkdirTemp("", "strake-helm-")
+	scratch, remove, err := process.TempDir()
 	if err != nil {
 		return nil, err
 	}
-	defer os.RemoveAll(scratch)
+	defer remove()
 	g.warnOfIgnoredFields(log)
 	resources, err := g.render(ctx, scratch, log)
 	return resources, concealed(g.chart, diag.At(g.chart.Pos(), err))

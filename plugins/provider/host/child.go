@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"io"
-	"os"
 	"strings"
 	"time"
 
@@ -24,10 +23,10 @@ const (
 
 // A child is a provider's process.
 type child struct {
-	socketDir string
-	kill      context.CancelFunc
-	output    process.Tail
-	firstLine chan string
+	removeSocket func()
+	kill         context.CancelFunc
+	output       process.Tail
+	firstLine    chan string
 
 	// Both are set once it is connected.
 	client    *wire.Client
@@ -39,11 +38,11 @@ type child struct {
 
 // start runs a provider. Unless it fails, call stop.
 func start(ctx context.Context, command []string, dir string, env map[string]string) (*child, error) {
-	socketDir, err := os.MkdirTemp("", "strake")
+	socketDir, removeSocket, err := process.TempDir()
 	if err != nil {
 		return nil, err
 	}
-	c := &child{socketDir: socketDir, firstLine: make(chan string, 1), exited: make(chan struct{})}
+	c := &child{removeSocket: removeSocket, firstLine: make(chan string, 1), exited: make(chan struct{})}
 
 	// A cancelled build still gives the provider its chance to shut down.
 	ctx, c.kill = context.WithCancel(context.WithoutCancel(ctx))
@@ -57,7 +56,7 @@ func start(ctx context.Context, command []string, dir string, env map[string]str
 	cmd.Stdout, cmd.Stderr = io.MultiWriter(&c.output, &lineCatcher{to: c.firstLine}), &c.output
 	if err := cmd.Start(); err != nil {
 		c.kill()
-		os.Remove(socketDir)
+		removeSocket()
 		return nil, &plan.Fault{Field: commandField, Problem: "cannot be started: " + err.Error()}
 	}
 	go func() {
@@ -92,9 +91,7 @@ func (c *child) connect(ctx context.Context, todo *plan.Plan) error {
 	}
 	c.handshake = line
 	go c.client.CopyOutput(context.WithoutCancel(ctx), &c.output)
-
-	// From here on, even a host that is killed leaves no socket.
-	return os.RemoveAll(c.socketDir)
+	return nil
 }
 
 // stop ends the provider and all that it started. It returns what there is to
@@ -118,7 +115,7 @@ func (c *child) stop() (evidence string) {
 	}
 	c.kill()
 	<-c.exited
-	os.RemoveAll(c.socketDir)
+	c.removeSocket()
 
 	if output := strings.TrimSpace(strings.Replace(c.output.String(), c.handshake, "", 1)); output != "" {
 		return evidence + "; its last output was:\n" + output
