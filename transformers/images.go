@@ -7,6 +7,7 @@ import (
 
 	"github.com/strake-dev/strake/api/diag"
 	"github.com/strake-dev/strake/api/kustomization"
+	"github.com/strake-dev/strake/internal/fieldspec"
 	"github.com/strake-dev/strake/internal/image"
 	"github.com/strake-dev/strake/internal/tree"
 	"github.com/strake-dev/strake/resmap"
@@ -26,7 +27,7 @@ func (t Images) Transform(_ context.Context, m *resmap.ResMap, log *diag.Log) er
 	for i, change := range t.Changes {
 		names[i] = change.Name
 	}
-	pass := imagePass{Images: t, matcher: image.NewMatcher(names), used: make([]atomic.Bool, len(names))}
+	pass := &imagePass{Images: t, matcher: image.NewMatcher(names), used: make([]atomic.Bool, len(names))}
 	if err := m.Update(pass.resource); err != nil {
 		return err
 	}
@@ -38,13 +39,19 @@ func (t Images) Transform(_ context.Context, m *resmap.ResMap, log *diag.Log) er
 	return nil
 }
 
+// Then returns one transformer that does the work of t and then that of next, in one pass, if they have the same fields.
+func (t Images) Then(next Images) (both Images, ok bool) {
+	ok = slices.EqualFunc(t.Fields, next.Fields, func(a, b fieldspec.Spec) bool { return a.Gvk == b.Gvk && a.Path == b.Path })
+	return Images{slices.Concat(t.Changes, next.Changes), t.Fields}, ok
+}
+
 type imagePass struct {
 	Images
 	matcher *image.Matcher
 	used    []atomic.Bool
 }
 
-func (p imagePass) resource(r *resource.Resource) (*resource.Resource, error) {
+func (p *imagePass) resource(r *resource.Resource) (*resource.Resource, error) {
 	if r.Kind() == "CustomResourceDefinition" {
 		return r, nil
 	}
@@ -67,7 +74,7 @@ func (p imagePass) resource(r *resource.Resource) (*resource.Resource, error) {
 	return withRoot(r)(p.Fields.Visit(root, r.Gvk(), change))
 }
 
-func (p imagePass) apply(n *tree.Node) *tree.Node {
+func (p *imagePass) apply(n *tree.Node) *tree.Node {
 	for i := p.matcher.Next(n.Text(), 0); i >= 0; i = p.matcher.Next(n.Text(), i+1) {
 		p.used[i].Store(true)
 		change := p.Changes[i]
@@ -90,7 +97,7 @@ func isContainerList(key string, value *tree.Node) bool {
 }
 
 // anyContainerMatches only reads, which is many times quicker than an edit that changes nothing.
-func (p imagePass) anyContainerMatches(n *tree.Node) bool {
+func (p *imagePass) anyContainerMatches(n *tree.Node) bool {
 	for _, item := range n.Items {
 		if item.Kind >= tree.List && p.anyContainerMatches(item) {
 			return true
@@ -108,7 +115,7 @@ func (p imagePass) anyContainerMatches(n *tree.Node) bool {
 	return false
 }
 
-func (p imagePass) matches(container *tree.Node) bool {
+func (p *imagePass) matches(container *tree.Node) bool {
 	return p.matcher.Next(container.Get("image").Text(), 0) >= 0
 }
 

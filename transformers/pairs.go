@@ -2,6 +2,7 @@ package transformers
 
 import (
 	"context"
+	"sync/atomic"
 
 	"github.com/strake-dev/strake/api/diag"
 	"github.com/strake-dev/strake/internal/tree"
@@ -20,15 +21,27 @@ func (p Pairs) Transform(_ context.Context, m *resmap.ResMap, _ *diag.Log) error
 	if p.Values.IsEmpty() {
 		return nil
 	}
+	set := (&pairSetter{values: p.Values}).set
 	return m.Update(func(r *resource.Resource) (*resource.Resource, error) {
-		return withRoot(r)(p.Fields.Apply(r.Root(), r.Gvk(), p.Values.Pos, p.set))
+		return withRoot(r)(p.Fields.Apply(r.Root(), r.Gvk(), p.Values.Pos, set))
 	})
 }
 
-func (p Pairs) set(old *tree.Node) (*tree.Node, error) {
-	switch {
+// A pairSetter remembers its last result. Neighbours that got their labels from
+// one kustomization share one map, and so go on sharing it.
+type pairSetter struct {
+	values *tree.Node
+	last   atomic.Pointer[struct{ before, after *tree.Node }]
+}
+
+func (s *pairSetter) set(old *tree.Node) (*tree.Node, error) {
+	switch last := s.last.Load(); {
+	case last != nil && last.before == old:
+		return last.after, nil
 	case old == nil || old.IsMap():
-		return old.Overlay(p.Values), nil
+		after := old.Overlay(s.values)
+		s.last.Store(&struct{ before, after *tree.Node }{old, after})
+		return after, nil
 	case old.IsNull():
 		return old, nil
 	}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/strake-dev/strake/api/diag"
 	"github.com/strake-dev/strake/internal/check"
+	"github.com/strake-dev/strake/internal/heap"
 	"github.com/strake-dev/strake/internal/version"
 	"github.com/strake-dev/strake/plugins/krm"
 	"github.com/strake-dev/strake/plugins/validate"
@@ -41,7 +42,7 @@ Examples:
 `
 
 func main() {
-	tuneCollector()
+	heap.Tune()
 	if err := run(os.Args[1:]); err != nil {
 		_ = diag.Printer{}.Print(os.Stderr, diag.From(err)) // there is nowhere left to report a failure
 		os.Exit(1)

@@ -12,10 +12,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/strake-dev/strake/api/diag"
+	"github.com/strake-dev/strake/internal/heap"
 )
 
 func main() {
-	tuneCollector()
+	heap.Tune()
 	os.Exit(run())
 }
 
@@ -39,7 +40,7 @@ func run() int {
 		time.Sleep(cleanUpTime)
 		os.Exit(interrupted)
 	})
-	cmd, err := newRootCommand().ExecuteContextC(ctx)
+	cmd, err := newRootCommand(os.Args[1:]).ExecuteContextC(ctx)
 
 	status, said := errors.AsType[exitStatus](err)
 	switch {
@@ -60,7 +61,7 @@ func run() int {
 // errorStatusAnnotation is "2" on a command for which 1 means something else than an error.
 const errorStatusAnnotation = "errorStatus"
 
-func newRootCommand() *cobra.Command {
+func newRootCommand(args []string) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "strake",
 		Short: "Build kustomizations quickly, and check them before they reach a cluster",
@@ -73,8 +74,14 @@ func newRootCommand() *cobra.Command {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return diag.Errorf(diag.Pos{}, "%w", err).WithHint("see `%s --help`", cmd.CommandPath())
 	})
+	root.AddCommand(newBuildCommand())
+	if len(args) > 0 && args[0] == "build" {
+		// Setting up the others would add a twentieth to a small build.
+		root.CompletionOptions.DisableDefaultCmd = true
+		return root
+	}
 	root.AddCommand(
-		newBuildCommand(), newValidateCommand(), newDiffCommand(), newBlameCommand(), newListCommand(),
+		newValidateCommand(), newDiffCommand(), newBlameCommand(), newListCommand(),
 		newEditCommand(), newCreateCommand(), newVersionCommand())
 	root.AddCommand(newUnsupportedCommands()...)
 	return root

@@ -8,6 +8,7 @@ import (
 	"github.com/strake-dev/strake/api/kustomization"
 	"github.com/strake-dev/strake/resmap"
 	"github.com/strake-dev/strake/resource"
+	"github.com/strake-dev/strake/transformers"
 )
 
 // builtinVersion is the apiVersion of the plugins that kustomize has built in.
@@ -68,31 +69,55 @@ func (ev evaluation) pluginSteps(ctx context.Context, configs []*resource.Resour
 
 func (ev evaluation) runPlugins(ctx context.Context) error {
 	configs, err := ev.pluginConfigs(ctx, ev.Transformers)
-	if err != nil {
+	if err != nil || configs == nil {
 		return err
 	}
 	steps, err := ev.pluginSteps(ctx, configs, ev.Functions.Transformer)
+	logs := ev.pluginLogs(configs)
 	for i := 0; i < len(configs) && err == nil; i++ {
-		// Built-in configurations tend to be shared like components, and so may match nothing.
-		isBuiltin, log := configs[i].APIVersion() == builtinVersion, ev.log
-		if isBuiltin && (ev.Spec.IsComponent() || !ev.ownsFile(configs[i].Pos())) {
-			log = nil
+		if next := i + 1; next < len(configs) && logs[i] == logs[next] && !ev.Trace {
+			steps[i], steps[next] = joinImages(steps[i], steps[next])
 		}
-		if err = ev.run(ctx, log, steps[i]...); err == nil {
+		if err = ev.run(ctx, logs[i], steps[i]...); err == nil {
 			err = ev.credit(pluginOrigin(configs[i]))
 		}
-		if err == nil && !isBuiltin {
+		if err == nil && configs[i].APIVersion() != builtinVersion {
 			err = ev.bindSchemas(ctx)
 		}
 	}
 	return err
 }
 
-// ownsFile reports whether pos is in the layer's kustomization, or in a file that it lists under transformers.
-func (ev evaluation) ownsFile(pos diag.Pos) bool {
-	return pos.File == ev.Spec.Pos().File || slices.ContainsFunc(ev.Transformers, func(e Entry) bool {
-		return e.Path != "" && ev.Root.Display(e.Path) == pos.FileName()
-	})
+// pluginLogs returns where each transformer's warnings go. Built-in ones that come
+// from elsewhere tend to be shared like components, and so may well match nothing.
+func (ev evaluation) pluginLogs(configs []*resource.Resource) []*diag.Log {
+	own := map[string]bool{ev.Spec.Pos().FileName(): true}
+	for _, e := range ev.Transformers {
+		if e.Path != "" {
+			own[ev.Root.Display(e.Path)] = true
+		}
+	}
+	logs := make([]*diag.Log, len(configs))
+	for i, config := range configs {
+		if config.APIVersion() != builtinVersion || !ev.Spec.IsComponent() && own[config.Pos().FileName()] {
+			logs[i] = ev.log
+		}
+	}
+	return logs
+}
+
+// joinImages moves one plugin's change of images into the next, if that changes
+// images too. Each is a pass over every value, and trees often have one for each image.
+func joinImages(first, second []step) (_, _ []step) {
+	if len(first) != 1 || len(second) != 1 {
+		return first, second
+	}
+	a, firstIsImages := first[0].Transformer.(transformers.Images)
+	b, secondIsImages := second[0].Transformer.(transformers.Images)
+	if both, ok := a.Then(b); ok && firstIsImages && secondIsImages {
+		return nil, []step{{both, second[0].name, second[0].at}}
+	}
+	return first, second
 }
 
 func (ev evaluation) validate(ctx context.Context) error {

@@ -14,7 +14,15 @@ func Ordered[T any](n int, fn func(i int) (T, error)) iter.Seq2[T, error] {
 		value T
 		err   error
 	}
+	run := func(i int) (value T, err error) {
+		defer Recover(&err)
+		return fn(i)
+	}
 	return func(yield func(T, error) bool) {
+		if n == 1 {
+			yield(run(0))
+			return
+		}
 		workers := min(n, runtime.GOMAXPROCS(0))
 		pending := make([]chan outcome, n)
 		window := 4 * workers
@@ -29,9 +37,8 @@ func Ordered[T any](n int, fn func(i int) (T, error)) iter.Seq2[T, error] {
 		for range workers {
 			running.Go(func() {
 				for i := range work {
-					var o outcome
-					o.err = call(func(i int) (err error) { o.value, err = fn(i); return err }, i)
-					pending[i] <- o
+					value, err := run(i)
+					pending[i] <- outcome{value, err}
 				}
 			})
 		}
