@@ -9,21 +9,21 @@ import (
 // MergeWithoutOverride joins maps in order, skipping nil ones. Two resources
 // with one key are an error that names both files.
 func MergeWithoutOverride(maps ...*ResMap) (*ResMap, error) {
-	return join(maps, (*ResMap).Append)
+	joined := &ResMap{}
+	if err := joined.AppendAll(maps...); err != nil {
+		return nil, err
+	}
+	return joined, nil
 }
 
 // MergeWithOverride joins maps in order as [ResMap.Absorb] does, skipping nil ones.
 func MergeWithOverride(maps ...*ResMap) (*ResMap, error) {
-	return join(maps, (*ResMap).Absorb)
-}
-
-func join(maps []*ResMap, add func(*ResMap, ...*resource.Resource) error) (*ResMap, error) {
 	joined := &ResMap{}
 	for _, m := range maps {
 		if m == nil {
 			continue
 		}
-		if err := add(joined, m.Resources()...); err != nil {
+		if err := joined.Absorb(m.Resources()...); err != nil {
 			return nil, err
 		}
 	}

@@ -32,6 +32,10 @@ type ResMap struct {
 	removed int
 	cause   *resource.Cause
 
+	// mayCollide is set by whatever changes a key unchecked. Without it, a
+	// base passes up through any number of overlays with no look at its keys.
+	mayCollide bool
+
 	mu      sync.Mutex // guards the building of indexes
 	indexes []*index   // by facet; nil until needed
 }
@@ -75,7 +79,11 @@ func (m *ResMap) All() iter.Seq2[Slot, *resource.Resource] {
 
 // Resources returns the resources in order, in a new slice.
 func (m *ResMap) Resources() []*resource.Resource {
-	return slices.DeleteFunc(slices.Clone(m.slots), func(r *resource.Resource) bool { return r == nil })
+	return withoutGaps(slices.Clone(m.slots))
+}
+
+func withoutGaps(slots []*resource.Resource) []*resource.Resource {
+	return slices.DeleteFunc(slots, func(r *resource.Resource) bool { return r == nil })
 }
 
 // IDs returns the resources' identities in order. Sort them with [resource.ResId.Compare].
@@ -100,11 +108,26 @@ func (m *ResMap) Append(resources ...*resource.Resource) error {
 		if other := m.holder(r.Key(), -1); other != nil {
 			return collision(other, r)
 		}
-		m.slots = append(m.slots, nil)
-		m.removed++
-		m.Set(Slot(len(m.slots)-1), r)
+		r = m.traced(r)
+		m.reindex(Slot(len(m.slots)), nil, r)
+		m.slots = append(m.slots, r)
 	}
 	return nil
+}
+
+// AppendAll is [ResMap.Append] for the resources of other maps, skipping nil ones.
+func (m *ResMap) AppendAll(others ...*ResMap) error {
+	if len(m.slots) == 0 && len(others) == 1 && others[0] != nil && !others[0].mayCollide {
+		m.replace(others[0].Resources())
+		return nil
+	}
+	var resources []*resource.Resource
+	for _, other := range others {
+		if other != nil {
+			resources = append(resources, other.slots...)
+		}
+	}
+	return m.Append(withoutGaps(resources)...)
 }
 
 // Set puts r in a slot, or empties the slot if r is nil. Two resources may share
@@ -123,7 +146,11 @@ func (m *ResMap) Set(slot Slot, r *resource.Resource) {
 		r = m.traced(r)
 		m.reindex(slot, old, r)
 	}
-	m.slots[slot] = r
+	m.slots[slot], m.mayCollide = r, m.mayCollide || hasNewKey(old, r)
+}
+
+func hasNewKey(before, after *resource.Resource) bool {
+	return after != nil && after != before && (before == nil || after.Key() != before.Key())
 }
 
 // Update passes every resource through edit, on all cores. A nil result removes it.
@@ -138,15 +165,24 @@ func (m *ResMap) Update(edit func(*resource.Resource) (*resource.Resource, error
 		}
 		return nil
 	})
-	if err == nil {
-		m.Reset(edited)
+	if err != nil {
+		return err
 	}
-	return err
+	for i := 0; i < len(edited) && !m.mayCollide; i++ {
+		m.mayCollide = hasNewKey(m.slots[i], edited[i])
+	}
+	m.replace(edited)
+	return nil
 }
 
 // Reset makes resources, a slice that it keeps, the whole content. As with
 // [ResMap.Set], a nil stands for an empty slot and keys are not checked.
 func (m *ResMap) Reset(resources []*resource.Resource) {
+	m.mayCollide = true
+	m.replace(resources)
+}
+
+func (m *ResMap) replace(resources []*resource.Resource) {
 	m.slots, m.removed, m.indexes = resources, 0, nil
 	for i, r := range resources {
 		if r == nil {
@@ -159,6 +195,9 @@ func (m *ResMap) Reset(resources []*resource.Resource) {
 
 // CheckUnique returns an error if two resources share a key.
 func (m *ResMap) CheckUnique() error {
+	if !m.mayCollide {
+		return nil
+	}
 	for slot, r := range m.All() {
 		if other := m.holder(r.Key(), slot); other != nil {
 			return collision(r, other)
@@ -177,12 +216,14 @@ func collision(first, second *resource.Resource) error {
 
 // Clone returns a copy that can be changed on its own.
 func (m *ResMap) Clone() *ResMap {
-	return &ResMap{slots: m.Resources()}
+	return &ResMap{slots: m.Resources(), mayCollide: m.mayCollide}
 }
 
 // Filter returns a new ResMap of the resources that keep accepts.
 func (m *ResMap) Filter(keep func(*resource.Resource) bool) *ResMap {
-	return &ResMap{slots: slices.DeleteFunc(m.Resources(), func(r *resource.Resource) bool { return !keep(r) })}
+	kept := m.Clone()
+	kept.slots = slices.DeleteFunc(kept.slots, func(r *resource.Resource) bool { return !keep(r) })
+	return kept
 }
 
 // Trace credits cause with each later change, in the resource's [resource.Meta.LastStep].

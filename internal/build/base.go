@@ -38,7 +38,7 @@ func (sc scope) entering(e Entry) scope {
 // A builtBase is a layer's result, which never changes once it is made.
 type builtBase struct {
 	once      sync.Once
-	resources []*resource.Resource
+	resources *resmap.ResMap
 	inherited
 	warnings diag.List
 	err      error
@@ -69,7 +69,7 @@ func (s *Session) base(ctx context.Context, e Entry, sc scope) (*builtBase, erro
 		defer parallel.Recover(&b.err)
 		a := s.newAccumulator(sc)
 		b.err = a.evaluate(ctx, l, sc)
-		b.resources, b.inherited, b.warnings = a.resources.Resources(), a.inherited, a.log.List()
+		b.resources, b.inherited, b.warnings = a.resources.Clone(), a.inherited, a.log.List()
 	})
 	return b, b.err
 }

@@ -95,8 +95,10 @@ func (ev evaluation) include(ctx context.Context, entries []Entry) error {
 		case e.Layer != nil:
 			parts[i], err = ev.base(ctx, e, scopes[i])
 		default:
-			parts[i] = &builtBase{}
-			parts[i].resources, err = ev.readResources(ctx, e, scopes[i])
+			var read []*resource.Resource
+			read, err = ev.readResources(ctx, e, scopes[i])
+			parts[i] = &builtBase{resources: &resmap.ResMap{}}
+			parts[i].resources.Reset(read)
 		}
 		return err
 	})
@@ -104,7 +106,7 @@ func (ev evaluation) include(ctx context.Context, entries []Entry) error {
 		return err
 	}
 
-	resources := make([][]*resource.Resource, len(parts))
+	resources := make([]*resmap.ResMap, len(parts))
 	for i, part := range parts {
 		resources[i] = part.resources
 		ev.log.Add(part.warnings...)
@@ -113,7 +115,7 @@ func (ev evaluation) include(ctx context.Context, entries []Entry) error {
 		}
 	}
 	ev.trace("resources", ev.Spec.At("resources"))
-	return ev.resources.Append(slices.Concat(resources...)...)
+	return ev.resources.AppendAll(resources...)
 }
 
 func (ev evaluation) scopeOf(e Entry) scope {

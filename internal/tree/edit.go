@@ -20,18 +20,43 @@ func (n *Node) WithField(field Field) *Node {
 	}
 	i, found := n.search(field.Key)
 	if !found {
-		fields := make([]Field, len(n.Fields)+1)
-		copy(fields, n.Fields[:i])
-		fields[i] = field
-		copy(fields[i+1:], n.Fields[i:])
-		return n.withFields(fields)
+		edited := blankMap(len(n.Fields)+1, n.Pos)
+		copy(edited.Fields, n.Fields[:i])
+		edited.Fields[i] = field
+		copy(edited.Fields[i+1:], n.Fields[i:])
+		return edited
 	}
 	if n.Fields[i].Value == field.Value {
 		return n
 	}
-	fields := slices.Clone(n.Fields)
-	fields[i].Value = field.Value
-	return n.withFields(fields)
+	edited := blankMap(len(n.Fields), n.Pos)
+	copy(edited.Fields, n.Fields)
+	edited.Fields[i].Value = field.Value
+	return edited
+}
+
+// blankMap returns a map of size fields. Most maps are small, and copying them is
+// most of what an edit does, so a small one comes in one allocation with its fields.
+func blankMap(size int, pos diag.Pos) (n *Node) {
+	type with[Array any] struct {
+		Node
+		array Array
+	}
+	switch {
+	case size <= 2:
+		both := new(with[[2]Field])
+		n, both.Fields = &both.Node, both.array[:size:size]
+	case size <= 3:
+		both := new(with[[3]Field])
+		n, both.Fields = &both.Node, both.array[:size:size]
+	case size <= 5:
+		both := new(with[[5]Field])
+		n, both.Fields = &both.Node, both.array[:size:size]
+	default:
+		n = &Node{Fields: make([]Field, size)}
+	}
+	n.Kind, n.Pos = Map, pos
+	return n
 }
 
 // WithAt returns n with value at the end of keys, making maps on the way.
