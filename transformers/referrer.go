@@ -78,7 +78,7 @@ func (from *referrer) resolve(name, reference *tree.Node) (*resource.Resource, e
 // firstTwo counts, up to two, the resources that may be meant, and returns the last of those.
 func (from *referrer) firstTwo(places []place) (last *resource.Resource, count int) {
 	for _, p := range places {
-		for _, r := range from.index.byPlace[p] {
+		for _, r := range from.index.in(p) {
 			if !from.mayName(r) {
 				continue
 			}

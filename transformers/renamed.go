@@ -9,10 +9,13 @@ import (
 
 // A renamedIndex finds resources by a name that they once had.
 type renamedIndex struct {
+	byName map[string][]*resource.Resource
+	kinds  map[string]bool
+	moves  map[move]bool
+
+	// These are only for crowded names.
 	byPlace map[place][]*resource.Resource
-	byAffix map[affixPlace][]*resource.Resource // only for crowded places
-	kinds   map[string]bool
-	moves   map[move]bool
+	byAffix map[affixPlace][]*resource.Resource
 }
 
 // A place is an earlier name in a namespace: the one that the resource is in
@@ -29,7 +32,7 @@ type affixPlace struct {
 	suffix bool
 }
 
-// crowded is how many resources in one place are worth an index, as when one base is included many times.
+// crowded is how many resources of one name are worth an index, as when one base is included many times.
 const crowded = 16
 
 func lastAffixes(r *resource.Resource) (prefix, suffix string) {
@@ -47,36 +50,64 @@ func lastAffixes(r *resource.Resource) (prefix, suffix string) {
 type move struct{ from, to string }
 
 func indexRenamed(m *resmap.ResMap) *renamedIndex {
-	x := &renamedIndex{byPlace: map[place][]*resource.Resource{}, kinds: map[string]bool{}, moves: map[move]bool{}}
+	x := &renamedIndex{
+		byName: make(map[string][]*resource.Resource, m.Len()), byPlace: map[place][]*resource.Resource{},
+		byAffix: map[affixPlace][]*resource.Resource{}, kinds: map[string]bool{}, moves: map[move]bool{},
+	}
+	var last move
 	for _, r := range m.All() {
-		from, to := r.OriginalKey().Namespace, r.Key().Namespace
-		x.moves[move{from, to}], x.moves[move{from, ""}] = true, true
+		if moved := (move{r.OriginalKey().Namespace, r.Key().Namespace}); moved != last {
+			x.moves[moved], x.moves[move{moved.from, ""}], last = true, true, moved
+		}
 		previous := r.Meta().Previous
 		for i, key := range previous {
 			x.kinds[key.Kind] = true
-			if slices.ContainsFunc(previous[:i], func(earlier resource.ResId) bool { return earlier.Name == key.Name }) {
-				continue
-			}
-			for _, p := range [...]place{{key.Name, "", false}, {key.Name, to, false}, {key.Name, from, true}} {
-				x.byPlace[p] = append(x.byPlace[p], r)
+			if !slices.ContainsFunc(previous[:i], func(earlier resource.ResId) bool { return earlier.Name == key.Name }) {
+				x.byName[key.Name] = append(x.byName[key.Name], r)
 			}
 		}
 	}
-	x.byAffix = map[affixPlace][]*resource.Resource{}
-	for p, resources := range x.byPlace {
+	for name, resources := range x.byName {
 		for i := 0; i < len(resources) && len(resources) > crowded; i++ {
-			prefix, suffix := lastAffixes(resources[i])
-			for _, key := range [...]affixPlace{{p, prefix, false}, {p, suffix, true}} {
-				x.byAffix[key] = append(x.byAffix[key], resources[i])
-			}
+			x.addToCrowd(name, resources[i])
 		}
 	}
 	return x
 }
 
+func (x *renamedIndex) addToCrowd(name string, r *resource.Resource) {
+	prefix, suffix := lastAffixes(r)
+	for _, p := range placesOf(name, r) {
+		x.byPlace[p] = append(x.byPlace[p], r)
+		for _, key := range [...]affixPlace{{p, prefix, false}, {p, suffix, true}} {
+			x.byAffix[key] = append(x.byAffix[key], r)
+		}
+	}
+}
+
+func placesOf(name string, r *resource.Resource) [3]place {
+	return [...]place{{name, "", false}, {name, r.Key().Namespace, false}, {name, r.OriginalKey().Namespace, true}}
+}
+
+// in returns the resources in a place.
+func (x *renamedIndex) in(p place) []*resource.Resource {
+	named := x.byName[p.name]
+	if len(named) > crowded {
+		return x.byPlace[p]
+	}
+	elsewhere := func(r *resource.Resource) bool {
+		places := placesOf(p.name, r)
+		return !slices.Contains(places[:], p)
+	}
+	if !slices.ContainsFunc(named, elsewhere) {
+		return named
+	}
+	return slices.DeleteFunc(slices.Clone(named), elsewhere)
+}
+
 // near returns the resources in a place, or fewer that include all whose affixes may agree with those of from.
 func (x *renamedIndex) near(p place, from *resource.Resource) []*resource.Resource {
-	nearest := x.byPlace[p]
+	nearest := x.in(p)
 	if len(nearest) <= crowded {
 		return nearest
 	}

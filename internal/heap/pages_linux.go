@@ -7,7 +7,7 @@ import (
 )
 
 // blockSize is a power of two, as the size of a stack is.
-const blockSize = 128 << 20
+const blockSize = 64 << 20
 
 // useHugePages has about the next size bytes of the heap come in huge pages, where the
 // kernel gives those only on request. Faults on small ones take a quarter of a build's time.
