@@ -21,6 +21,16 @@ linters:
     - usestdlibvars
     - wastedassign
   settings:
+    errcheck:
+      # These return a diagnostic that is recorded already, so that a hint can be added to it.
+      exclude-functions:
+        - (*github.com/strake-dev/strake/api/diag.Diagnostic).Suggesting
+        - (*github.com/strake-dev/strake/api/diag.Diagnostic).WithHint
+        - (*github.com/strake-dev/strake/api/diag.Diagnostic).WithNote
+        - (github.com/strake-dev/strake/plugins/validate/builtin.place).changed
+        - (github.com/strake-dev/strake/plugins/validate/builtin.place).errorf
+        - (github.com/strake-dev/strake/plugins/validate/builtin.place).missing
+        - (*github.com/strake-dev/strake/plugins/validate/builtin.decoder).mistyped
     gocognit:
       min-complexity: 30
     nolintlint:

@@ -76,8 +76,8 @@ func defaults(use fieldspec.Use) Fields { return fieldspec.Defaults().Specs[use]
 func prefix(value string) Affix {
 	return Affix{Text: text(value), Fields: defaults(fieldspec.NamePrefix)}
 }
-func moveTo(name string) Namespace {
-	return Namespace{Name: text(name), Fields: defaults(fieldspec.Namespace)}
+func moveToNew() Namespace {
+	return Namespace{Name: text("new"), Fields: defaults(fieldspec.Namespace)}
 }
 func references() References { return References{Known: fieldspec.Defaults().References} }
 
@@ -88,10 +88,10 @@ func TestAffix(t *testing.T) {
 
 func TestNamespace(t *testing.T) {
 	const binding = "rbac.authorization.k8s.io/v1 ClusterRoleBinding b subjects: "
-	expect(t, "v1 Pod old/a\nv1 Namespace old\nv1 Node a\nx/v1 Unknown a", "v1 Pod new/a\nv1 Namespace new\nv1 Node a\nx/v1 Unknown new/a", moveTo("new"))
-	expect(t, binding+"[{name: default}, {name: other}]", binding+"[{name: default, namespace: new}, {name: other}]", moveTo("new"))
+	expect(t, "v1 Pod old/a\nv1 Namespace old\nv1 Node a\nx/v1 Unknown a", "v1 Pod new/a\nv1 Namespace new\nv1 Node a\nx/v1 Unknown new/a", moveToNew())
+	expect(t, binding+"[{name: default}, {name: other}]", binding+"[{name: default, namespace: new}, {name: other}]", moveToNew())
 	expect(t, "v1 Pod old/a\nv1 Pod b", "v1 Pod old/a\nv1 Pod new/b", Namespace{Name: text("new"), UnsetOnly: true})
-	expect(t, "v1 Pod x/a\nv1 Pod z/a", "error: makes them the same", moveTo("new"))
+	expect(t, "v1 Pod x/a\nv1 Pod z/a", "error: makes them the same", moveToNew())
 }
 
 func TestReferences(t *testing.T) {
@@ -103,7 +103,7 @@ func TestReferences(t *testing.T) {
 		prefix("x-"), references())
 	expect(t, "v1 ServiceAccount old/a\n"+binding+"old/b subjects: [{kind: ServiceAccount, name: a, namespace: old}, {kind: User, name: a}]",
 		"v1 ServiceAccount new/x-a\n"+binding+"new/x-b subjects: [{kind: ServiceAccount, name: x-a, namespace: new}, {kind: User, name: a}]",
-		prefix("x-"), moveTo("new"), references())
+		prefix("x-"), moveToNew(), references())
 }
 
 func TestCopiesOfABaseKeepToTheirOwnReferences(t *testing.T) {

@@ -81,13 +81,8 @@ func (d *diffCommand) run(cmd *cobra.Command, args []string) error {
 
 func (d *diffCommand) compareRevisions(cmd *cobra.Command, options api.Options, args []string) (*api.Diff, error) {
 	counter := newProgress(cmd, 0)
-	defer func() { counter.clear() }()
-	d.revisions.Progress = func(done, total int) {
-		if done == 1 {
-			counter = newProgress(cmd, total)
-		}
-		counter.finished(nil)
-	}
+	defer counter.clear()
+	d.revisions.Progress = counter.count
 	return api.NewEngine(api.DefaultCacheSize).DiffRevisions(cmd.Context(), options, d.revisions, targetsOrHere(args)...)
 }
 

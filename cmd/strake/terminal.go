@@ -34,7 +34,7 @@ type progress struct {
 }
 
 func newProgress(cmd *cobra.Command, total int) *progress {
-	return &progress{cmd: cmd, total: total, shown: total > 1 && isTerminal(cmd.ErrOrStderr()), said: map[string]bool{}}
+	return &progress{cmd: cmd, total: total, shown: isTerminal(cmd.ErrOrStderr()), said: map[string]bool{}}
 }
 
 // finished reports one target.
@@ -47,13 +47,19 @@ func (p *progress) finished(list diag.List) {
 	}
 	p.clear()
 	printDiagnostics(p.cmd, fresh)
-	if p.done++; p.shown && p.done < p.total {
-		fmt.Fprintf(p.cmd.ErrOrStderr(), "%d/%d targets", p.done, p.total)
+	p.count(p.done+1, p.total)
+}
+
+// count shows how many targets are done, until all are.
+func (p *progress) count(done, total int) {
+	p.clear()
+	if p.done, p.total = done, total; p.shown && done < total {
+		fmt.Fprintf(p.cmd.ErrOrStderr(), "%d/%d targets", done, total)
 	}
 }
 
 func (p *progress) clear() {
-	if p.shown {
+	if p.shown && p.done > 0 && p.done < p.total {
 		fmt.Fprint(p.cmd.ErrOrStderr(), "\r\x1b[K")
 	}
 }

@@ -15,9 +15,10 @@ import (
 )
 
 type validateCommand struct {
-	engine  engineFlags
-	schemas schemaFlags
-	format  report.Format
+	engine    engineFlags
+	schemas   schemaFlags
+	selection selectionFlags
+	format    report.Format
 }
 
 func newValidateCommand() *cobra.Command {
@@ -32,7 +33,7 @@ resources, built-in kinds and CRDs are checked, and every finding is reported. T
 status is 1 if any is an error. No connection is opened to a cluster without --cluster.`,
 		Example: `  strake validate overlays/prod
   strake validate --crds crds --require-schemas clusters/...
-  strake validate --previous git:main --format github overlays/prod
+  strake validate --changed-since main --previous git:main --format github clusters/...
   helm template web ./chart | strake validate --cluster -`,
 		RunE: v.run,
 	}
@@ -40,6 +41,7 @@ status is 1 if any is an error. No connection is opened to a cluster without --c
 	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(report.Formats(), cobra.ShellCompDirectiveNoFileComp))
 	v.engine.register(cmd)
 	v.schemas.register(cmd)
+	v.selection.register(cmd)
 	return cmd
 }
 
@@ -53,7 +55,8 @@ func (v *validateCommand) run(cmd *cobra.Command, args []string) error {
 		outcome.Diagnostics = diag.From(err)
 	} else {
 		defer session.Close()
-		outcome = session.ValidatePaths(cmd.Context(), targetsOrHere(args))
+		counter := newProgress(cmd, 0)
+		outcome = session.ValidatePaths(cmd.Context(), inputs.Paths{Names: targetsOrHere(args), Selection: v.selection.selection, Progress: counter.count})
 	}
 	if err := cmd.Context().Err(); err != nil {
 		return err

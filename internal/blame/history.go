@@ -34,7 +34,8 @@ func HistoryOf(r *resource.Resource, field string, mask *sensitive.Mask) (Histor
 	var removal []Entry
 	step := r.Meta().LastStep
 	var at path
-	for found := false; step != nil; step = step.Before {
+	for ; step != nil; step = step.Before {
+		var found bool
 		if at, found = resolve(step.Root, field); found {
 			break
 		}

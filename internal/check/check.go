@@ -105,36 +105,16 @@ func (c *Checker) WithPrevious(previous []*resource.Resource) *Checker {
 	return &other
 }
 
-// Check reports on all the targets at once. A definition in one of them serves
-// the others too, unless they disagree on it. The error is for a check that
-// could not be made, never for what one found.
+// Check is a [Run] of one batch.
 func (c *Checker) Check(ctx context.Context, targets ...Target) (Report, error) {
-	if c.options.Mode == Ignore {
-		return Report{}, nil
+	run := c.Start()
+	for _, t := range targets {
+		run.Lend(t)
 	}
-	for _, location := range c.options.Catalogues {
-		if err := checkCatalogue(location); err != nil {
-			return Report{}, err
-		}
+	if err := run.Check(ctx, targets...); err != nil {
+		return Report{}, err
 	}
-	p := c.plan(targets)
-	if len(p.jobs) > 0 {
-		c.judge.Prepare()
-		response, err := c.judge.Judge(ctx, p.request())
-		if err != nil {
-			return Report{}, err
-		}
-		p.record(response)
-	}
-	if c.options.Mode == Warn {
-		for _, d := range p.report.Diagnostics {
-			if d.Severity == diag.Error {
-				d.Severity = diag.Warning
-			}
-		}
-	}
-	p.report.Diagnostics = p.report.Diagnostics.Sorted()
-	return p.report, nil
+	return run.Report(), nil
 }
 
 // checkCatalogue refuses a location in which no schema could ever be found.

@@ -15,12 +15,11 @@ import (
 	"github.com/strake-dev/strake/resource"
 )
 
-// A plan is one check in progress.
+// A plan is one batch of a run.
 type plan struct {
-	*Checker
-	jobs   []job
-	used   map[*tree.Node]*usedDefinition // by spec, which the overlays of one base share
-	report Report
+	*Run
+	jobs []job
+	used map[*tree.Node]*usedDefinition // by spec, which the overlays of one base share
 }
 
 // A job is one object for the judge.
@@ -45,35 +44,30 @@ type targetView struct {
 	mutators func() []mutator
 }
 
-func (c *Checker) plan(targets []Target) *plan {
-	p := &plan{Checker: c, used: map[*tree.Node]*usedDefinition{}}
-	views := make([]*targetView, len(targets))
-	var shared pool
+func (r *Run) plan(targets []Target) *plan {
+	p := &plan{Run: r, used: map[*tree.Node]*usedDefinition{}}
 	for i, t := range targets {
-		views[i] = &targetView{
+		view := &targetView{
 			own:      findDefinitions(t.CRDs, t.Resources),
 			previous: indexPrevious(t.Previous),
 			mutators: sync.OnceValue(func() []mutator { return findMutators(t.Resources) }),
 		}
 		if !t.Loose {
-			views[i].group = i + 1
+			view.group = i + 1
 		}
-		if !t.Loose && len(targets) > 1 {
-			views[i].name = t.Name
+		if !t.Loose && r.lenders > 1 {
+			view.name = t.Name
 		}
-		shared.add(views[i].own)
-	}
-	for i, t := range targets {
-		for _, r := range t.Resources {
-			p.consider(r, views[i], &shared)
+		for _, object := range t.Resources {
+			p.consider(object, view)
 		}
 	}
 	return p
 }
 
-func (p *plan) consider(r *resource.Resource, target *targetView, shared *pool) {
+func (p *plan) consider(r *resource.Resource, target *targetView) {
 	strict, kind := p.options.Mode == Strict, groupKindOf(r.ID())
-	definition := cmp.Or(target.own[kind], p.given[kind], shared.agreed[kind])
+	definition := cmp.Or(target.own[kind], p.given[kind], p.shared.agreed[kind])
 	if definition == nil && !strict {
 		hasOtherSource := p.options.Cluster || len(p.options.Catalogues) > 0
 		if !hasOtherSource && !p.options.RequireSchemas || isBuiltIn(r) {
@@ -88,7 +82,7 @@ func (p *plan) consider(r *resource.Resource, target *targetView, shared *pool) 
 		p.add(r, d)
 		return
 	}
-	if disagreement := shared.disagreement(kind, r); definition == nil && disagreement != nil {
+	if disagreement := p.shared.disagreement(kind, r); definition == nil && disagreement != nil {
 		p.add(r, disagreement)
 	}
 	p.jobs = append(p.jobs, job{

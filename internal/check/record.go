@@ -1,7 +1,7 @@
 package check
 
 import (
-	"fmt"
+	"cmp"
 
 	"github.com/strake-dev/strake/api/diag"
 	"github.com/strake-dev/strake/internal/tree"
@@ -10,30 +10,22 @@ import (
 
 // record adds the judge's findings to the report, each at its place and with its weight.
 func (p *plan) record(response *Response) {
-	p.report.Checked = len(p.jobs) - len(response.NoSchema)
+	p.report.Checked += len(p.jobs) - len(response.NoSchema)
 	for _, i := range response.NoSchema {
 		p.lacksSchema(p.jobs[i].object)
 	}
-	// A mistake in a base is one finding, however many overlays inherit it.
-	first, targets := map[string]*diag.Diagnostic{}, map[*diag.Diagnostic][]string{}
-	for _, f := range response.Findings {
-		j := &p.jobs[f.Object]
-		d := p.diagnose(j, f)
-		text := d.Error()
-		if first[text] == nil {
-			first[text] = d
+	for _, found := range response.Findings {
+		j := &p.jobs[found.Object]
+		d := p.diagnose(j, found)
+		f := p.findings[d.Error()]
+		if f == nil {
+			f = &finding{Diagnostic: d}
+			p.findings[d.Error()] = f
 			p.add(j.object, d)
 		}
 		if j.target.name != "" {
-			targets[first[text]] = append(targets[first[text]], j.target.name)
+			f.firstTarget, f.targets = cmp.Or(f.firstTarget, j.target.name), f.targets+1
 		}
-	}
-	for d, names := range targets {
-		note := "in the target " + names[0]
-		if len(names) > 1 {
-			note += fmt.Sprintf(", and %d more", len(names)-1)
-		}
-		d.Notes = append(d.Notes, note)
 	}
 }
 

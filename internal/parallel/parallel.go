@@ -99,7 +99,7 @@ func (e *PanicError) Error() string {
 	return fmt.Sprintf("internal error, please report it: %s\n%s", e.Reason, e.Stack)
 }
 
-// Recover, when deferred, stores a panic in *err as a [*PanicError].
+// Recover stores a panic in *err as a [*PanicError]. Defer it.
 func Recover(err *error) {
 	if reason := recover(); reason != nil {
 		*err = &PanicError{Reason: fmt.Sprint(reason), Stack: debug.Stack()}

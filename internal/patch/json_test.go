@@ -82,7 +82,7 @@ func byLibrary(doc, text string) (patched any) {
 func TestJSONAgreesWithTheLibrary(t *testing.T) {
 	g := jsonGenerator{rand.New(rand.NewPCG(1, 2))}
 	applied, differences := map[string]int{}, 0
-	for range 3000 {
+	for range 4000 {
 		root := treetest.Parse(t, fmt.Sprintf(`{"a":%s,"b":%s}`, g.value(3), g.value(3)))
 		for range 8 {
 			doc, op := treetest.JSON(root), g.pick("add", "remove", "replace", "move", "copy", "test")

@@ -27,15 +27,27 @@ func split(text string) []chunk {
 		switch {
 		case strings.HasPrefix(text[at:], "#"):
 			next = at // not a marker in YAML, but kustomize takes it for one
-		case at < len(text) && !strings.Contains(" \t\r\n", text[at:at+1]):
+		case at < len(text) && !strings.ContainsAny(text[at:at+1], " \t\r\n"):
 			continue
 		case marker-start < chunkSize && !mayBeJSON(text[start:marker]) && !mayBeJSON(text[marker:]):
 			continue
-		case text[strings.LastIndexByte(text[:marker-1], '\n')+1] == '%':
+		case endsInDirective(text[start:marker]):
 			continue // a directive belongs to the document below it
 		}
 		chunks = append(chunks, chunk{text[start:marker], line})
 		line += strings.Count(text[start:marker], "\n")
 		start = next
 	}
+}
+
+// endsInDirective reports whether the last line, comments and blank ones aside, starts with %.
+func endsInDirective(text string) bool {
+	for text != "" {
+		start := strings.LastIndexByte(text[:len(text)-1], '\n') + 1
+		if line := strings.TrimSpace(text[start:]); line != "" && line[0] != '#' {
+			return text[start] == '%'
+		}
+		text = text[:start]
+	}
+	return false
 }

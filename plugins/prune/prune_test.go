@@ -104,6 +104,8 @@ func BenchmarkRun(b *testing.B) {
 	}
 	crd := definition(b, "{properties: {"+properties.String()+"}}")
 	for b.Loop() {
-		run(b, crd, nil)
+		if _, found := run(b, crd, nil); len(found) > 0 {
+			b.Fatal(found)
+		}
 	}
 }

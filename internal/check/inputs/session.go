@@ -10,7 +10,6 @@ import (
 	"github.com/strake-dev/strake/api/diag"
 	"github.com/strake-dev/strake/internal/check"
 	"github.com/strake-dev/strake/internal/parallel"
-	"github.com/strake-dev/strake/resource"
 )
 
 // gitPrefix makes the rest of a previous state a revision.
@@ -81,62 +80,31 @@ func (s *Session) Close() {
 
 // Validate checks one target of a build.
 func (s *Session) Validate(ctx context.Context, built *api.Result) (diag.List, error) {
-	report, err := s.check(ctx, []check.Target{TargetOf(built)}, nil)
-	return report.Diagnostics, err
-}
-
-// ValidatePaths reads and checks all that the paths stand for. Every failure is in the report.
-func (s *Session) ValidatePaths(ctx context.Context, paths []string) check.Report {
-	targets, problems := s.reader.Read(ctx, paths...)
-	report, err := s.check(ctx, targets, paths)
-	report.Diagnostics = slices.Concat(problems, report.Diagnostics, diag.From(err)).Sorted()
-	return report
-}
-
-func (s *Session) check(ctx context.Context, targets []check.Target, paths []string) (check.Report, error) {
 	var warnings diag.Log
 	warnings.Add(s.warnings...)
-	for i, t := range targets {
-		if !t.Loose {
-			targets[i].Previous = s.counterparts.of(t.Name)
-		}
+	run := s.checker.Start()
+	if err := s.check(ctx, run, []check.Target{TargetOf(built)}, &warnings); err != nil {
+		return nil, err
 	}
-	checker := s.checker
-	if s.history != nil {
-		plain, err := s.recall(ctx, targets, paths, &warnings)
-		if err != nil {
-			return check.Report{}, err
-		}
-		checker = checker.WithPrevious(plain)
-	}
-	report, err := checker.Check(ctx, targets...)
-	report.Diagnostics = append(warnings.List(), report.Diagnostics...)
-	return report, err
+	return append(warnings.List(), run.Report().Diagnostics...), nil
 }
 
-// recall gives each built target its previous objects. Those of the plain files
-// it returns together, since an object may have moved from one file to another.
-func (s *Session) recall(ctx context.Context, targets []check.Target, paths []string, log *diag.Log) (plain []*resource.Resource, _ error) {
-	for _, path := range paths {
-		if path == Stdin {
-			return nil, diag.Errorf(diag.Pos{}, "standard input has no state at %s", s.history.ref).WithHint("give --previous a file or a folder")
-		}
-		if len(s.reader.survey([]string{path}).files) == 0 {
-			continue
-		}
-		objects, warnings, err := s.history.Plain(path)
-		if err != nil {
-			return nil, err
-		}
-		log.Add(warnings...)
-		plain = append(plain, objects...)
-	}
-	return plain, parallel.For(len(targets), func(i int) (err error) {
-		if t := &targets[i]; !t.Loose {
+// check first gives each built target its previous objects.
+func (s *Session) check(ctx context.Context, run *check.Run, targets []check.Target, log *diag.Log) error {
+	err := parallel.For(len(targets), func(i int) (err error) {
+		switch t := &targets[i]; {
+		case t.Loose:
+		case s.history == nil:
+			t.Previous = s.counterparts.of(t.Name)
+		default:
 			var warnings diag.List
 			t.Previous, warnings, err = s.history.Built(ctx, t.Name)
 			log.Add(warnings...)
 		}
 		return err
 	})
+	if err != nil {
+		return err
+	}
+	return run.Check(ctx, targets...)
 }

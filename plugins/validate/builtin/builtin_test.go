@@ -112,7 +112,9 @@ func BenchmarkValidate(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {
-				Validate(o, nil)
+				if found := Validate(o, nil); len(found) > 0 {
+					b.Fatal(found)
+				}
 			}
 		})
 	}

@@ -3,10 +3,11 @@ package builtin
 import (
 	"cmp"
 	"fmt"
+	"strings"
+
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/utils/ptr"
-	"strings"
 
 	"github.com/strake-dev/strake/api/diag"
 )
