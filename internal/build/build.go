@@ -32,6 +32,9 @@ func (s *Session) Build(ctx context.Context, t *Target) (out Output, err error) 
 	if t.top.Err != nil {
 		return out, t.top.Err
 	}
+	if err := checkCopies(t.copied); err != nil {
+		return out, err
+	}
 	k := t.top.Spec
 	sc := scope{origins: len(k.BuildMetadata) > 0, transformations: slices.Contains(k.BuildMetadata, kustomization.TransformerAnnotations)}
 	a := s.newAccumulator(sc)

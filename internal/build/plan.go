@@ -19,7 +19,8 @@ type Target struct {
 	Layers []*Layer // its own, then all that it includes; none if it could not be found
 	Err    error    // what the plan alone shows to be wrong
 
-	top *Layer
+	top    *Layer
+	copied []copied
 }
 
 // IsPattern reports whether a target has the form DIR/..., and so may stand for many.
@@ -52,7 +53,9 @@ func (s *Session) Plan(ctx context.Context, names ...string) []*Target {
 	for _, t := range all {
 		if t.top != nil {
 			v := survey{seen: map[*Layer]bool{}}
-			t.Err, t.Layers = v.visit(t.top), v.layers
+			if t.Err, t.Layers = v.visit(t.top), v.layers; t.Err == nil && v.repeats {
+				t.copied = findCopied(v.bottomUp)
+			}
 		}
 	}
 

@@ -27,6 +27,9 @@ type survey struct {
 	open   []*Layer
 	seen   map[*Layer]bool
 	layers []*Layer
+
+	bottomUp []*Layer
+	repeats  bool // some layer is included more than once
 }
 
 func (v *survey) visit(l *Layer) error {
@@ -39,13 +42,13 @@ func (v *survey) visit(l *Layer) error {
 		if err := v.checkCycle(e); err != nil {
 			return err
 		}
-		if !v.seen[e.Layer] {
-			if err := v.visit(e.Layer); err != nil {
-				return err
-			}
+		if v.seen[e.Layer] {
+			v.repeats = true
+		} else if err := v.visit(e.Layer); err != nil {
+			return err
 		}
 	}
-	v.open = v.open[:len(v.open)-1]
+	v.open, v.bottomUp = v.open[:len(v.open)-1], append(v.bottomUp, l)
 
 	if !l.surveyed {
 		l.summarize(entries)

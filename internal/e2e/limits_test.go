@@ -54,6 +54,10 @@ func TestLimits(t *testing.T) {
 			files: stack(60, func(next string) string { return "kind: Component\ncomponents: [" + next + ", " + next + "]" }, "kind: Component\nresources: []"),
 		},
 		{
+			name: "a base that multiplies", kustomization: "bases: [l0]", refusal: "l20/kustomization.yaml:1:1: this is included so often",
+			files: stack(20, func(next string) string { return "resources: [" + next + ", " + next + "]" }, "configMapGenerator: [{name: a}]"),
+		},
+		{
 			name: "a cycle", kustomization: "bases: [l0]", refusal: "l2/kustomization.yaml:1:13: these kustomizations include each other in a cycle: l0 -> l1 -> l2 -> l0",
 			files: stack(2, func(next string) string { return "resources: [" + next + "]" }, "resources: [../l0]"),
 		},

@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"syscall"
 	"unsafe"
 )
 
@@ -54,8 +53,7 @@ func followLinks(path string) (string, bool, error) {
 
 // ReadFile stops at [MaxFileSize], even in a device that never ends.
 func (Disk) ReadFile(path string) (string, error) {
-	// This saves four system calls, and keeps a named pipe that nothing writes to from hanging the build.
-	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	file, err := os.Open(path)
 	if err != nil {
 		return "", err
 	}
