@@ -36,9 +36,10 @@ type Revisions struct {
 
 // DiffRevisions compares what targets on disk build to in two git revisions. It runs git, but checks nothing out,
 // and builds only the targets whose inputs differ. A target that fails is no error here, but is marked in the Diff.
+// Providers make dry runs, whatever the options say.
 func (e *Engine) DiffRevisions(ctx context.Context, options Options, revisions Revisions, targets ...string) (_ *Diff, err error) {
 	defer parallel.Recover(&err)
-	options.Helm.ReadOnly = true
+	options.Helm.ReadOnly, options.Functions.AllowChanges = true, false
 	from, to := &diffSide{engine: e, ref: revisions.From}, &diffSide{engine: e, ref: revisions.To}
 	if from.ref == "" {
 		return nil, errors.New("there is no revision to compare from")

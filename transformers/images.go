@@ -7,7 +7,6 @@ import (
 
 	"github.com/strake-dev/strake/api/diag"
 	"github.com/strake-dev/strake/api/kustomization"
-	"github.com/strake-dev/strake/internal/fieldspec"
 	"github.com/strake-dev/strake/internal/image"
 	"github.com/strake-dev/strake/internal/tree"
 	"github.com/strake-dev/strake/resmap"
@@ -37,12 +36,6 @@ func (t Images) Transform(_ context.Context, m *resmap.ResMap, log *diag.Log) er
 		}
 	}
 	return nil
-}
-
-// Then returns one transformer that does the work of t and then that of next, in one pass, if they have the same fields.
-func (t Images) Then(next Images) (both Images, ok bool) {
-	ok = slices.EqualFunc(t.Fields, next.Fields, func(a, b fieldspec.Spec) bool { return a.Gvk == b.Gvk && a.Path == b.Path })
-	return Images{slices.Concat(t.Changes, next.Changes), t.Fields}, ok
 }
 
 type imagePass struct {

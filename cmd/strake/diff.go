@@ -93,6 +93,7 @@ func (d *diffCommand) compareTargets(cmd *cobra.Command, options api.Options, ar
 	if len(args) != 2 || slices.ContainsFunc(args, api.IsPattern) {
 		return nil, diag.Errorf(diag.Pos{}, "there is nothing to compare with").WithHint("pass --from REF, or name two targets")
 	}
+	options.Functions.AllowChanges = false
 	var results []*api.Result
 	for result := range api.NewEngine(api.DefaultCacheSize).BuildAll(cmd.Context(), options, args...) {
 		results = append(results, result)

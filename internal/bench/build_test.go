@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/strake-dev/strake/api"
@@ -29,42 +30,51 @@ func write(b *testing.B, files map[string]string) string {
 	return dir
 }
 
-func timeCommand(b *testing.B, dir, program string, args ...string) {
+func timeCommand(b *testing.B, dir, stdin, program string, args ...string) {
 	for b.Loop() {
+		var stderr strings.Builder
 		cmd := exec.CommandContext(b.Context(), program, args...)
-		cmd.Dir = dir
+		cmd.Dir, cmd.Stdin, cmd.Stderr = dir, strings.NewReader(stdin), &stderr
 		if err := cmd.Run(); err != nil {
-			b.Fatal(err, testenv.Run(b, dir, program, args...).Stderr)
+			b.Fatal(err, stderr.String())
 		}
 	}
 }
 
+const buildHere = `apiVersion: config.kubernetes.io/v1
+kind: ResourceList
+items: []
+functionConfig: {apiVersion: strake.dev/v1alpha1, kind: Build, metadata: {name: here}, spec: {path: .}}
+`
+
 func BenchmarkBuild(b *testing.B) {
 	for _, w := range workloads {
 		for _, n := range []int{w.small, 10 * w.small} {
-			b.Run(fmt.Sprintf("%s=%d", w.name, n), func(b *testing.B) {
-				dir := write(b, w.tree(n))
-				args := slices.Concat([]string{"build", "."}, w.flags)
-				b.Run("command", func(b *testing.B) { timeCommand(b, dir, testenv.Strake(b), args...) })
-				b.Run("library", func(b *testing.B) {
-					if w.flags != nil {
-						b.Skip("this is a feature of the command")
-					}
-					for b.Loop() {
-						if _, err := api.Build(b.Context(), dir, api.Options{}); err != nil {
-							b.Fatal(err)
-						}
-					}
-				})
-				b.Run("kustomize", func(b *testing.B) {
-					if n > w.small && w.slowInKustomize {
-						b.Skip("this would take many minutes")
-					}
-					timeCommand(b, dir, testenv.Tool(b, "kustomize"), args...)
-				})
-			})
+			b.Run(fmt.Sprintf("%s=%d", w.name, n), func(b *testing.B) { timeInterfaces(b, w, n) })
 		}
 	}
+}
+
+func timeInterfaces(b *testing.B, w workload, n int) {
+	if w.tool != "" {
+		testenv.Tool(b, w.tool)
+	}
+	dir, args := write(b, w.tree(n)), slices.Concat([]string{"build", "."}, w.flags)
+	b.Run("command", func(b *testing.B) { timeCommand(b, dir, "", testenv.Strake(b), args...) })
+	if n == w.small { // ten times that takes it minutes
+		b.Run("kustomize", func(b *testing.B) { timeCommand(b, dir, "", testenv.Tool(b, "kustomize"), args...) })
+	}
+	if w.flags != nil {
+		return
+	}
+	b.Run("function", func(b *testing.B) { timeCommand(b, dir, buildHere, filepath.Join(testenv.Binaries(b), "strake-fn")) })
+	b.Run("library", func(b *testing.B) {
+		for b.Loop() {
+			if _, err := api.Build(b.Context(), dir, api.Options{}); err != nil {
+				b.Fatal(err)
+			}
+		}
+	})
 }
 
 // BenchmarkRepository builds every target under the folder in STRAKE_BENCH_REPOSITORY, each on its own.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/strake-dev/strake/api/diag"
 	"github.com/strake-dev/strake/api/kustomization"
+	"github.com/strake-dev/strake/internal/fieldspec"
 	"github.com/strake-dev/strake/resmap"
 	"github.com/strake-dev/strake/resource"
 	"github.com/strake-dev/strake/transformers"
@@ -114,10 +115,12 @@ func joinImages(first, second []step) (_, _ []step) {
 	}
 	a, firstIsImages := first[0].Transformer.(transformers.Images)
 	b, secondIsImages := second[0].Transformer.(transformers.Images)
-	if both, ok := a.Then(b); ok && firstIsImages && secondIsImages {
-		return nil, []step{{both, second[0].name, second[0].at}}
+	sameField := func(x, y fieldspec.Spec) bool { return x.Gvk == y.Gvk && x.Path == y.Path }
+	if !firstIsImages || !secondIsImages || !slices.EqualFunc(a.Fields, b.Fields, sameField) {
+		return first, second
 	}
-	return first, second
+	a.Changes = append(a.Changes, b.Changes...)
+	return nil, []step{{a, second[0].name, second[0].at}}
 }
 
 func (ev evaluation) validate(ctx context.Context) error {

@@ -156,7 +156,16 @@ func (d *draft) plugins() string {
 			"NamespaceTransformer\nunsetOnly: true\nsetRoleBindingSubjects: allServiceAccounts",
 			"PrefixSuffixTransformer\nprefix: x-\nsuffix: -y\nfieldSpecs: [{kind: Service, path: metadata/name}]",
 			"AnnotationsTransformer\nannotations: {k: 1}\nfieldSpecs: [{path: metadata/annotations, create: true}]",
-			"ImageTagTransformer\nimageTag: {name: nginx, newTag: v9}",
+			"ImageTagTransformer\nimageTag: {name: nginx, newTag: v9}"+d.moreImageTransformers(),
 			"ValueAddTransformer\nvalue: v\ntargets: [{selector: {kind: Widget}, fieldPath: spec/path, filePathPosition: 1}]",
 			"HashTransformer")+"\n"))
+}
+
+func (d *draft) moreImageTransformers() (text string) {
+	for range d.r.IntN(4) {
+		text += fmt.Sprintf("\n---\napiVersion: builtin\nkind: ImageTagTransformer\nmetadata: {name: %s}\nimageTag: {name: %s, %s}\n%s",
+			d.unique("t"), pick(d.r, "nginx", "busybox", "app"), pick(d.r, "newName: nginx", "newName: app", "newTag: v3"),
+			d.sometimes(4, "fieldSpecs: [{kind: Widget, path: spec/%s}]", "ref"))
+	}
+	return text
 }

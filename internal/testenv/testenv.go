@@ -61,7 +61,7 @@ var buildBinaries = sync.OnceValues(func() (string, error) {
 	}
 	defer unlock()
 	build := exec.Command("go", "build", "-o", dir+string(filepath.Separator), "./cmd/...")
-	build.Dir = ModuleRoot()
+	build.Dir, build.Env = ModuleRoot(), append(os.Environ(), "CGO_ENABLED=0")
 	if output, err := build.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("%w\n%s", err, output)
 	}
