@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -17,12 +18,11 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/client-go/rest"
-	"k8s.io/client-go/tools/clientcmd"
 	kjson "sigs.k8s.io/json"
 
 	"github.com/strake-dev/strake/api/diag"
 	"github.com/strake-dev/strake/internal/check"
-	"github.com/strake-dev/strake/internal/version"
+	"github.com/strake-dev/strake/internal/kubeconfig"
 	"github.com/strake-dev/strake/resource"
 )
 
@@ -45,18 +45,14 @@ type answer struct {
 }
 
 func connect() (*cluster, error) {
-	kubeconfig := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(clientcmd.NewDefaultClientConfigLoadingRules(), nil)
-	config, err := kubeconfig.ClientConfig()
-	if clientcmd.IsEmptyConfig(err) {
-		return nil, diag.Errorf(diag.Pos{}, "no cluster is configured to read from").WithHint("set KUBECONFIG, or choose a context with kubectl")
+	config, namespace, err := kubeconfig.Load("", "")
+	if errors.Is(err, kubeconfig.ErrNoCluster) {
+		return nil, diag.Errorf(diag.Pos{}, "%w to read from", err).WithHint("set KUBECONFIG, or choose a context with kubectl")
 	} else if err != nil {
-		return nil, fmt.Errorf("cannot read the kubeconfig: %w", err)
-	}
-	config.UserAgent, config.Timeout = "strake/"+version.Strake, clusterTimeout
-	c := &cluster{}
-	if c.namespace, _, err = kubeconfig.Namespace(); err != nil {
 		return nil, err
 	}
+	config.Timeout = clusterTimeout
+	c := &cluster{namespace: namespace}
 	if c.base, _, err = rest.DefaultServerUrlFor(config); err != nil {
 		return nil, err
 	}

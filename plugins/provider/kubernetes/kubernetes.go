@@ -5,6 +5,7 @@ package kubernetes
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -16,8 +17,8 @@ import (
 	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/rest"
-	"k8s.io/client-go/tools/clientcmd"
 
+	"github.com/strake-dev/strake/internal/kubeconfig"
 	"github.com/strake-dev/strake/internal/version"
 	"github.com/strake-dev/strake/plugins/provider"
 )
@@ -76,15 +77,12 @@ func connect(object provider.Object, dir string) (*Cluster, provider.Diagnostics
 	if settings.Kubeconfig != "" && !filepath.IsAbs(settings.Kubeconfig) {
 		settings.Kubeconfig = filepath.Join(dir, settings.Kubeconfig)
 	}
-	rules := clientcmd.NewDefaultClientConfigLoadingRules()
-	rules.ExplicitPath, rules.MigrationRules = settings.Kubeconfig, nil // migration would write to the home folder
-	config, err := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, &clientcmd.ConfigOverrides{CurrentContext: settings.Context}).ClientConfig()
-	if clientcmd.IsEmptyConfig(err) {
+	config, _, err := kubeconfig.Load(settings.Kubeconfig, settings.Context)
+	if errors.Is(err, kubeconfig.ErrNoCluster) {
 		return nil, provider.Errorf("", "no cluster is configured: set kubeconfig here, or the variable KUBECONFIG")
 	} else if err != nil {
 		return nil, provider.FromError(err)
 	}
-	config.UserAgent, config.QPS = "strake/"+version.Strake, -1 // the server does its own throttling
 	client, err := rest.UnversionedRESTClientFor(dynamic.ConfigFor(config))
 	return &Cluster{client: client, kinds: map[string][]metav1.APIResource{}}, provider.FromError(err)
 }
