@@ -8,6 +8,7 @@ import (
 
 	"github.com/strake-dev/strake/api/diag"
 	"github.com/strake-dev/strake/internal/buildfn"
+	"github.com/strake-dev/strake/internal/companion"
 	"github.com/strake-dev/strake/internal/version"
 	"github.com/strake-dev/strake/plugins/compose"
 	"github.com/strake-dev/strake/plugins/krm"
@@ -53,5 +54,5 @@ func checkVersion(sender string) error {
 		return nil
 	}
 	return diag.Errorf(diag.Pos{}, "strake is %s, but strake-fn is %s", sender, version.Strake).
-		WithHint("install the matching one: go install github.com/strake-dev/strake/cmd/strake-fn@%s", sender)
+		WithHint("%s", companion.HowToInstall(sender))
 }

@@ -56,6 +56,9 @@ func (b *buildCommand) run(cmd *cobra.Command, args []string) error {
 	defer done()
 
 	targets := targetsOrHere(args)
+	if b.selection.selection != (api.Selection{}) {
+		targets = targetsOrAll(args)
+	}
 	plan, err := b.selection.plan(cmd.Context(), options, targets)
 	if err != nil {
 		return err

@@ -26,6 +26,7 @@ func newDiffCommand() *cobra.Command {
 		Short: "Show how built resources differ between git revisions, or between two targets",
 		Long: `Show how built resources differ between a git revision and the work tree, between
 two revisions, or between two targets. Secrets' values are never shown.
+With no target, it takes the working folder, or ./... if that has no kustomization.
 
 The exit status is 0 if nothing differs, 1 if something does, and 2 for an error.`,
 		Example: `  strake diff --from HEAD overlays/prod
@@ -83,7 +84,7 @@ func (d *diffCommand) compareRevisions(cmd *cobra.Command, options api.Options, 
 	counter := newProgress(cmd, 0)
 	defer counter.clear()
 	d.revisions.Progress = counter.count
-	return api.NewEngine(api.DefaultCacheSize).DiffRevisions(cmd.Context(), options, d.revisions, targetsOrHere(args)...)
+	return api.NewEngine(api.DefaultCacheSize).DiffRevisions(cmd.Context(), options, d.revisions, targetsOrAll(args)...)
 }
 
 func (d *diffCommand) compareTargets(cmd *cobra.Command, options api.Options, args []string) (*api.Diff, error) {

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -54,6 +55,15 @@ func targetsOrHere(args []string) []string {
 		return []string{"."}
 	}
 	return args
+}
+
+// targetsOrAll is [targetsOrHere], but in a folder with no kustomization it stands for all below.
+func targetsOrAll(args []string) []string {
+	exists := func(name string) bool { _, err := os.Lstat(name); return err == nil }
+	if len(args) == 0 && !slices.ContainsFunc(kustomization.FileNames(), exists) {
+		return []string{"./..."}
+	}
+	return targetsOrHere(args)
 }
 
 // isMany reports whether targets are shown as a set, even if only one turns out to be in it.

@@ -36,7 +36,11 @@ func Find(resources []*resource.Resource, object string) ([]*resource.Resource, 
 		}
 	}
 	if now == nil && before == nil {
-		return nil, diag.Errorf(diag.Pos{}, "the build has no %s", object).Suggesting(object, candidates)
+		d := diag.Errorf(diag.Pos{}, "the build has no %s", object)
+		if namesakes := slices.DeleteFunc(slices.Clone(candidates), func(c string) bool { return !strings.HasSuffix(c, "/"+name) }); len(namesakes) > 0 {
+			d.WithHint("it has %s", strings.Join(slices.Compact(namesakes), ", "))
+		}
+		return nil, d.Suggesting(object, candidates)
 	}
 	if now == nil {
 		return before, nil

@@ -70,7 +70,28 @@ func noSuchField(r *resource.Resource, field string) error {
 	d := diag.Errorf(diag.Pos{}, "%s never had the field %s", r, field)
 	reached, rest := descend(r.Root(), field)
 	word, _, _ := strings.Cut(strings.TrimPrefix(rest, "."), ".")
+	if path := pathTo(r.Root(), field); path != "" {
+		return d.WithHint("a field is a whole path, such as %s", strings.TrimPrefix(path, "."))
+	}
 	return d.Suggesting(word, reached.get(r.Root()).Keys())
+}
+
+// pathTo returns the first path in n that ends in key, or "".
+func pathTo(n *tree.Node, key string) string {
+	if n.Get(key) != nil {
+		return "." + key
+	}
+	for _, field := range n.Pairs() {
+		if rest := pathTo(field.Value, key); rest != "" {
+			return "." + field.Key + rest
+		}
+	}
+	for i, item := range n.Entries() {
+		if rest := pathTo(item, key); rest != "" {
+			return fmt.Sprintf("[%d]%s", i, rest)
+		}
+	}
+	return ""
 }
 
 // Write prints the history as a table, with a line for each value.

@@ -90,6 +90,9 @@ func (ev evaluation) readPatch(ctx context.Context, p kustomization.Patch) (step
 		if err != nil {
 			return nil, err
 		}
+		if len(docs) == 0 && path != "" {
+			ev.log.Add(diag.Warnf(p.At("path").Pos(), "%s has no patch in it", path))
+		}
 		t, err := transformers.NewPatch(p, docs)
 		return []step{{t, "patches", p.Source}}, err
 	})

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 
 	"github.com/strake-dev/strake/api/diag"
 	"github.com/strake-dev/strake/internal/process"
@@ -24,10 +25,17 @@ func Command(ctx context.Context, args ...string) (*exec.Cmd, error) {
 		}
 	}
 	if err != nil {
-		return nil, diag.Errorf(diag.Pos{}, "%s is needed, and is neither beside strake nor on PATH", Name).
-			WithHint("copy it from strake's release archive, or run `go install github.com/strake-dev/strake/cmd/%s@%s`", Name, version.Strake)
+		return nil, diag.Errorf(diag.Pos{}, "%s is needed, and is neither beside strake nor on PATH", Name).WithHint("%s", HowToInstall(version.Strake))
 	}
 	return process.Command(ctx, path, args...), nil
+}
+
+// HowToInstall says where to get the companion for a version of strake.
+func HowToInstall(strake string) string {
+	if strings.HasSuffix(strake, "-dev") {
+		return "run `go install ./cmd/" + Name + "` in the source that strake was built from"
+	}
+	return "copy it from strake's release archive, or run `go install github.com/strake-dev/strake/cmd/" + Name + "@" + strake + "`"
 }
 
 // Dir returns the folder that this executable is really in, though it be started

@@ -9,6 +9,7 @@ import (
 	"maps"
 	"math/rand/v2"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -87,7 +88,7 @@ func quietKustomize(t *testing.T) {
 // something, which the generator cannot steer clear of: two resources that share
 // a name only between patches, and a replacement into a string that a patch made a number.
 func isNeedlessRefusal(err error) bool {
-	return err != nil && (strings.Contains(err.Error(), "already registered id") || strings.Contains(err.Error(), "as a !!int"))
+	return err != nil && regexp.MustCompile("already registered id|produces ID conflict|as a !!int").MatchString(err.Error())
 }
 
 func TestRandomTreesBuildAsInKustomize(t *testing.T) {

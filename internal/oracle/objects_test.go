@@ -44,7 +44,7 @@ func (g *generator) image() string {
 }
 
 func (g *generator) scalar() string {
-	return pick(g.r, "plain", `"quoted"`, `'5'`, "5", "1.0", "0755", "1e3", "true", "null", "~", "", "a b", `"a: b"`, "$(VAR)", "x$(VAR)$$", `"yes"`, "é😀",
+	return pick(g.r, "plain", `"quoted"`, `'5'`, "5", "1.0", "0755", "1e3", "true", "null", "~", "", "a b", `"a: b"`, "$(VAR)", "x$(VAR)$$", `"yes"`, `"é😀"`, "é",
 		strings.Repeat("long words ", 12)+"end", `"two\nlines\n"`)
 }
 
