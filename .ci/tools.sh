@@ -26,7 +26,8 @@ if [[ ! -x $tools/bin/function-patch-and-transform ]]; then
 	(
 		function=github.com/crossplane-contrib/function-patch-and-transform
 		runtime=github.com/crossplane/crossplane-runtime/v2
-		mkdir -p "$tools/function" && cd "$tools/function"
+		mkdir -p "$tools/function"
+		cd "$tools/function" || exit
 		export GOTOOLCHAIN=go1.27.3 GOBIN=$tools/bin
 		[[ -f go.mod ]] || go mod init function
 		go mod edit -require "$function@v0.11.3" -replace "$runtime=$runtime@v2.3.1"
