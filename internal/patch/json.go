@@ -52,8 +52,11 @@ func restyle(n *tree.Node) *tree.Node {
 	switch {
 	case n.IsBlank():
 		return &tree.Node{Kind: tree.Null, Value: "null", Pos: n.Pos}
-	case n.Style == tree.Quoted && !yamlio.NeedsQuotes(n.Value), n.Style == tree.Unquoted:
+	case n.Style != tree.Quoted && n.Style != tree.Unquoted:
+	case !yamlio.NeedsQuotes(n.Value):
 		return tree.NewString(n.Value, n.Pos)
+	case n.Style == tree.Unquoted:
+		return &tree.Node{Kind: tree.String, Style: tree.Quoted, Value: n.Value, Pos: n.Pos}
 	}
 	return n
 }
