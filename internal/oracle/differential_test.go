@@ -94,7 +94,7 @@ func isNeedlessRefusal(err error) bool {
 func TestRandomTreesBuildAsInKustomize(t *testing.T) {
 	quietKustomize(t)
 	built, differing := 0, 0
-	for seed := *firstSeed; seed < *firstSeed+uint64(*trees) && differing < 3; seed++ {
+	for seed := *firstSeed; seed < *firstSeed+uint64(*trees) && differing < 10; seed++ {
 		tree := randomTree(rand.New(rand.NewPCG(seed, 0)))
 		want, wantErr := tree.withKustomize()
 		got, gotErr := tree.withStrake(t)

@@ -41,7 +41,7 @@ const (
 	Plain    Style = iota
 	Quoted         // in quotes, or folded with >
 	Literal        // a block under |
-	Unquoted       // a string, whatever its text, that a patch wrote over a plain value
+	Unquoted       // a string, whatever its text, that a generator made or a patch wrote over a plain value
 )
 
 // A Node is one value.
