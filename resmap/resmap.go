@@ -155,7 +155,7 @@ func hasNewKey(before, after *resource.Resource) bool {
 
 // Update passes every resource through edit, on all cores. A nil result removes it.
 func (m *ResMap) Update(edit func(*resource.Resource) (*resource.Resource, error)) error {
-	const batch = 64
+	const batch = 128
 	edited := make([]*resource.Resource, len(m.slots))
 	err := parallel.Batches(len(m.slots), batch, func(i int) (err error) {
 		if r := m.slots[i]; r != nil {
