@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"syscall"
 	"unsafe"
 )
 
@@ -53,12 +54,20 @@ func followLinks(path string) (string, bool, error) {
 
 // ReadFile stops at [MaxFileSize], even in a device that never ends.
 func (Disk) ReadFile(path string) (string, error) {
-	file, err := os.Open(path)
+	file, err := open(path)
 	if err != nil {
 		return "", err
 	}
 	defer file.Close()
 	return readOpen(file)
+}
+
+// open is [os.Open] without the attempt to poll the file, which is half the system calls that a small one takes.
+func open(path string) (*os.File, error) {
+	if fd, err := syscall.Open(path, syscall.O_RDONLY|syscall.O_CLOEXEC, 0); err == nil {
+		return os.NewFile(uintptr(fd), path), nil
+	}
+	return os.Open(path) // for its error, and for what only it can open
 }
 
 func readOpen(file fs.File) (string, error) {
