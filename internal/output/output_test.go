@@ -175,3 +175,20 @@ func TestTree(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyChangedFilesAreReplaced(t *testing.T) {
+	dir := t.TempDir()
+	write := func(value string) (kept, edited fs.FileInfo) {
+		check(t, ToFolder(t.Context(), dir, objects(t, "{kind: K, metadata: {name: kept}}\n{kind: K, metadata: {name: edited}, value: "+value+"}")))
+		kept, err := os.Stat(filepath.Join(dir, "k_kept.yaml"))
+		check(t, err)
+		edited, err = os.Stat(filepath.Join(dir, "k_edited.yaml"))
+		check(t, err)
+		return kept, edited
+	}
+	kept, edited := write("old")
+	keptAgain, editedAgain := write("new")
+	if !os.SameFile(kept, keptAgain) || os.SameFile(edited, editedAgain) || !strings.Contains(contents(t, dir)["k_edited.yaml"], "new") {
+		t.Errorf("the folder holds %v", contents(t, dir))
+	}
+}

@@ -1,6 +1,7 @@
 package output
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"os"
@@ -43,6 +44,9 @@ func (s *stage) add(ctx context.Context, name string, content []byte) error {
 	}
 	mode := os.FileMode(0o666)
 	if err == nil && existing.Mode().IsRegular() {
+		if existing.Size() == int64(len(content)) && holds(filepath.Join(s.dir, name), content) {
+			return nil // replacing a file makes it wait for the disk, and most have not changed
+		}
 		mode = existing.Mode().Perm() // a file of Secrets that was private stays so
 	}
 	s.mu.Lock()
@@ -50,6 +54,11 @@ func (s *stage) add(ctx context.Context, name string, content []byte) error {
 	s.names = append(s.names, name)
 	s.mu.Unlock()
 	return os.WriteFile(staged, content, mode)
+}
+
+func holds(path string, content []byte) bool {
+	old, err := os.ReadFile(path)
+	return err == nil && bytes.Equal(old, content)
 }
 
 func (s *stage) path(i int) string { return filepath.Join(s.hidden, fmt.Sprint(i)) }
