@@ -36,7 +36,7 @@ func loadPairs(load Loader, args kustomization.ConfigMapArgs, secret bool) ([]tr
 		if !found || key == "" {
 			return nil, diag.Errorf(at.Pos(), "a literal must be KEY=VALUE")
 		}
-		pairs = append(pairs, tree.NewField(key, generated(unquoted(value), at.Pos())))
+		pairs = append(pairs, tree.NewField(key, generatedValue(unquoted(value), at.Pos())))
 	}
 	for i, source := range args.Files {
 		pair, err := loadFilePair(load, source, args.At("files").Index(i).Pos())
@@ -56,7 +56,7 @@ func loadPairs(load Loader, args kustomization.ConfigMapArgs, secret bool) ([]tr
 	return pairs, nil
 }
 
-func generated(text string, pos diag.Pos) *tree.Node {
+func generatedValue(text string, pos diag.Pos) *tree.Node {
 	return &tree.Node{Kind: tree.String, Style: tree.Unquoted, Value: text, Pos: pos}
 }
 
@@ -80,7 +80,7 @@ func loadFilePair(load Loader, source string, pos diag.Pos) (tree.Field, error) 
 	if err != nil {
 		return tree.Field{}, diag.At(pos, err)
 	}
-	return tree.NewField(key, generated(file.Text, pos)), nil
+	return tree.NewField(key, generatedValue(file.Text, pos)), nil
 }
 
 // appendEnvFile reads KEY=VALUE lines. Quotes are part of a value.
@@ -99,7 +99,7 @@ func appendEnvFile(pairs []tree.Field, file *diag.File) ([]tree.Field, error) {
 		}
 		key, value, _ := strings.Cut(strings.TrimSuffix(strings.TrimSuffix(content, "\n"), "\r"), "=")
 		if key != "" && key[0] != '#' {
-			pairs = append(pairs, tree.NewField(key, generated(value, pos)))
+			pairs = append(pairs, tree.NewField(key, generatedValue(value, pos)))
 		}
 	}
 	return pairs, nil
