@@ -40,9 +40,13 @@ type site struct {
 	options  Options
 	requests atomic.Int64
 
-	// intercept, if set, answers a request in the server's place by returning true.
-	intercept func(http.ResponseWriter, *http.Request) bool
+	interceptor atomic.Pointer[interceptor]
 }
+
+// An interceptor answers a request in the server's place by returning true.
+type interceptor func(http.ResponseWriter, *http.Request) bool
+
+func (s *site) intercept(with interceptor) { s.interceptor.Store(&with) }
 
 func newSite(t *testing.T) *site {
 	gittest.Isolate(t)
@@ -53,7 +57,7 @@ func newSite(t *testing.T) *site {
 		if r.Method == http.MethodGet {
 			s.requests.Add(1)
 		}
-		if s.intercept == nil || !s.intercept(w, r) {
+		if intercept := s.interceptor.Load(); intercept == nil || !(*intercept)(w, r) {
 			backend.ServeHTTP(w, r)
 		}
 	}))
@@ -138,7 +142,7 @@ func TestEachRefIsFetchedOnceAndInParallel(t *testing.T) {
 	s := newSite(t)
 	both := make(chan struct{})
 	var arrived atomic.Int64
-	s.intercept = func(_ http.ResponseWriter, r *http.Request) bool {
+	s.intercept(func(_ http.ResponseWriter, r *http.Request) bool {
 		if arrived.Add(1) == 2 {
 			close(both)
 		}
@@ -147,7 +151,7 @@ func TestEachRefIsFetchedOnceAndInParallel(t *testing.T) {
 		case <-r.Context().Done():
 		}
 		return false
-	}
+	})
 	f := NewFetcher(s.options)
 	defer f.Close()
 	must(t, parallel.Workers(20, 20, func(i int) error {
@@ -166,8 +170,12 @@ func TestFailingAndSlowServers(t *testing.T) {
 		"timed out after 900ms": func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }, // so git's helper must die too
 	} {
 		s := newSite(t)
-		s.intercept = func(w http.ResponseWriter, r *http.Request) bool { handler(w, r); return true }
-		_, _, err := s.run(s.parse("?timeout=900ms"))
+		s.intercept(func(w http.ResponseWriter, r *http.Request) bool { handler(w, r); return true })
+		query := ""
+		if limit, hangs := strings.CutPrefix(want, "timed out after "); hangs {
+			query = "?timeout=" + limit
+		}
+		_, _, err := s.run(s.parse(query))
 		wantError(t, err, want)
 		if left := s.items(""); len(left) > 0 {
 			t.Errorf("%s: left %v", want, left)
@@ -201,7 +209,7 @@ func TestCredentialsReachOnlyTheServer(t *testing.T) {
 			return nil
 		})
 	}
-	s.intercept = func(w http.ResponseWriter, r *http.Request) bool {
+	s.intercept(func(w http.ResponseWriter, r *http.Request) bool {
 		checkCache() // as a kill at this moment would leave it
 		_, password, _ := r.BasicAuth()
 		if password != "hunter2=@" {
@@ -209,7 +217,7 @@ func TestCredentialsReachOnlyTheServer(t *testing.T) {
 			http.Error(w, "wrong password "+password, http.StatusUnauthorized)
 		}
 		return password != "hunter2=@"
-	}
+	})
 	for password, works := range map[string]bool{"hunter2=%40": true, "hunter2": false} {
 		repo, _, _ := ParseRepo(strings.Replace(s.server.URL, "//", "//me:"+password+"@", 1) + "/org/app")
 		_, dir, err := s.run(repo)
