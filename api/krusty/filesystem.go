@@ -10,7 +10,6 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/filesys"
 
 	"github.com/strake-dev/strake/internal/load"
-	"github.com/strake-dev/strake/internal/remote"
 )
 
 // A fileSystem reads through one of kyaml's.
@@ -94,8 +93,3 @@ func (f *fileSystem) innerPath(path string) string {
 
 // absolute returns a path that inner gave in the form that a build needs.
 func absolute(path string) string { return load.Join(string(filepath.Separator), path) }
-
-func isRemote(path string) bool {
-	_, isRepo, _ := remote.ParseRepo(path)
-	return isRepo || remote.IsHTTP(path)
-}

@@ -16,6 +16,7 @@ import (
 
 	"github.com/strake-dev/strake/api"
 	"github.com/strake-dev/strake/api/kustomization"
+	"github.com/strake-dev/strake/internal/build"
 	"github.com/strake-dev/strake/internal/parallel"
 	"github.com/strake-dev/strake/plugins/function"
 	"github.com/strake-dev/strake/plugins/helm"
@@ -107,7 +108,7 @@ func (k *Kustomizer) RunContext(ctx context.Context, fSys filesys.FileSystem, pa
 	if dir, err := filesys.ConfirmDir(fSys, path); err == nil {
 		files.workingDir, path = absolute(dir.String()), "."
 		files.relative = files.workingDir != dir.String()
-	} else if k.options.Remote == nil || !isRemote(path) {
+	} else if k.options.Remote == nil || !build.IsRemote(path) {
 		return nil, err
 	}
 

@@ -68,11 +68,11 @@ func HistoryOf(r *resource.Resource, field string, mask *sensitive.Mask) (Histor
 
 func noSuchField(r *resource.Resource, field string) error {
 	d := diag.Errorf(diag.Pos{}, "%s never had the field %s", r, field)
-	reached, rest := descend(r.Root(), field)
-	word, _, _ := strings.Cut(strings.TrimPrefix(rest, "."), ".")
 	if path := pathTo(r.Root(), field); path != "" {
 		return d.WithHint("a field is a whole path, such as %s", strings.TrimPrefix(path, "."))
 	}
+	reached, rest := descend(r.Root(), field)
+	word, _, _ := strings.Cut(strings.TrimPrefix(rest, "."), ".")
 	return d.Suggesting(word, reached.get(r.Root()).Keys())
 }
 

@@ -53,7 +53,7 @@ func (s *Session) link(ctx context.Context, l *Layer, depth int) error {
 			if e := &entries[i]; e.Err == nil && !e.Inline {
 				pending = append(pending, e)
 			}
-			if isRemote(entries[i].Name) {
+			if IsRemote(entries[i].Name) {
 				workers = waitingWorkers
 			}
 		}
@@ -68,7 +68,8 @@ func (s *Session) link(ctx context.Context, l *Layer, depth int) error {
 // waitingWorkers is how many fetches, charts or functions of one kustomization run at once.
 const waitingWorkers = 16
 
-func isRemote(name string) bool {
+// IsRemote reports whether an entry or a target is a git or HTTP URL.
+func IsRemote(name string) bool {
 	_, isRepo, _ := remote.ParseRepo(name)
 	return isRepo || remote.IsHTTP(name)
 }
@@ -88,7 +89,7 @@ func markInline(entries []Entry) []Entry {
 func expandPatterns(root load.Root, written []Entry) []Entry {
 	entries := make([]Entry, 0, len(written))
 	for _, e := range written {
-		if !load.IsPattern(e.Name) || isRemote(e.Name) {
+		if !load.IsPattern(e.Name) || IsRemote(e.Name) {
 			entries = append(entries, e)
 			continue
 		}
@@ -104,7 +105,7 @@ func expandPatterns(root load.Root, written []Entry) []Entry {
 }
 
 func (s *Session) resolve(ctx context.Context, from *Layer, e *Entry, depth int) error {
-	if isRemote(e.Name) {
+	if IsRemote(e.Name) {
 		if _, isDir, err := from.Root.FS.Resolve(from.Root.Dir, e.Name); err != nil || isDir {
 			return s.fetch(ctx, e, depth)
 		}

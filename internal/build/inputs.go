@@ -97,7 +97,7 @@ func (f *inputFinder) find(ctx context.Context) {
 		f.entry(e)
 	}
 	for _, name := range slices.Concat(k.Resources, k.Bases) {
-		if load.IsPattern(name) && !isRemote(name) {
+		if load.IsPattern(name) && !IsRemote(name) {
 			f.expand(name, k.Source)
 		}
 	}

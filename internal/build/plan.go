@@ -73,7 +73,7 @@ func (s *Session) Plan(ctx context.Context, names ...string) []*Target {
 }
 
 func (s *Session) top(ctx context.Context, name string) (*Layer, error) {
-	if isRemote(name) {
+	if IsRemote(name) {
 		e := Entry{Name: name}
 		if err := s.fetch(ctx, &e, 0); err != nil || e.Layer != nil {
 			return e.Layer, err

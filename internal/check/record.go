@@ -17,10 +17,11 @@ func (p *plan) record(response *Response) {
 	for _, found := range response.Findings {
 		j := &p.jobs[found.Object]
 		d := p.diagnose(j, found)
-		f := p.findings[d.Error()]
+		text := d.Error()
+		f := p.findings[text]
 		if f == nil {
 			f = &finding{Diagnostic: d}
-			p.findings[d.Error()] = f
+			p.findings[text] = f
 			p.add(j.object, d)
 		}
 		if j.target.name != "" {

@@ -7,6 +7,7 @@ import (
 	"github.com/strake-dev/strake/api"
 	"github.com/strake-dev/strake/api/diag"
 	"github.com/strake-dev/strake/internal/check"
+	"github.com/strake-dev/strake/resource"
 )
 
 // batchSize is about how many built objects are held at once.
@@ -54,7 +55,7 @@ func (v *pathsRun) validate(ctx context.Context) error {
 		v.run.Lend(file)
 	}
 	if len(found.builds) == 0 {
-		return v.check(ctx, v.run, files, &v.problems)
+		return v.check(ctx, files)
 	}
 	plan, err := v.reader.engine.Select(ctx, v.reader.options, v.Selection, found.builds...)
 	if err != nil {
@@ -63,13 +64,25 @@ func (v *pathsRun) validate(ctx context.Context) error {
 	defer plan.Close()
 
 	held, rest, borrows := v.gather(ctx, plan)
-	if v.Selection != (api.Selection{}) && (borrows || slices.ContainsFunc(files, v.run.Borrows)) {
+	if borrows || slices.ContainsFunc(files, v.needsUnselected) {
 		v.lendFromAll(ctx, found.builds)
 	}
-	if err := v.check(ctx, v.run, append(files, held...), &v.problems); err != nil || len(rest) == 0 {
+	if err := v.check(ctx, append(files, held...)); err != nil || len(rest) == 0 {
 		return err
 	}
 	return v.checkInBatches(ctx, plan, rest)
+}
+
+func (v *pathsRun) check(ctx context.Context, batch []check.Target) error {
+	if err := v.recall(ctx, batch, &v.problems); err != nil {
+		return err
+	}
+	return v.run.Check(ctx, batch...)
+}
+
+// needsUnselected reports whether a target that the selection left out could hold a CRD for t.
+func (v *pathsRun) needsUnselected(t check.Target) bool {
+	return v.Selection != (api.Selection{}) && v.run.Borrows(t)
 }
 
 // start gives the run the previous objects of the plain files all together,
@@ -79,7 +92,7 @@ func (v *pathsRun) start(ctx context.Context) error {
 		v.run = v.checker.Start()
 		return nil
 	}
-	var previous []check.Target
+	var previous []*resource.Resource
 	for _, path := range v.Names {
 		if path == Stdin {
 			return diag.Errorf(diag.Pos{}, "standard input has no state at %s", v.history.ref).WithHint("give --previous a file or a folder")
@@ -92,9 +105,9 @@ func (v *pathsRun) start(ctx context.Context) error {
 			return err
 		}
 		v.problems.Add(warnings...)
-		previous = append(previous, check.Target{Resources: objects})
+		previous = append(previous, objects...)
 	}
-	v.run = v.checker.WithPrevious(Objects(previous)).Start()
+	v.run = v.checker.WithPrevious(previous).Start()
 	return ctx.Err()
 }
 
@@ -113,7 +126,7 @@ func (v *pathsRun) gather(ctx context.Context, plan *api.Plan) (held []check.Tar
 		}
 		t := TargetOf(result)
 		v.run.Lend(t)
-		borrows = borrows || v.run.Borrows(t)
+		borrows = borrows || v.needsUnselected(t)
 		// A build that may change things outside must not run twice.
 		if size < batchSize || v.reader.options.Functions.AllowChanges {
 			held, size = append(held, t), size+len(t.Resources)
@@ -146,11 +159,11 @@ func (v *pathsRun) checkInBatches(ctx context.Context, plan *api.Plan, names map
 		}
 		batch, size = append(batch, TargetOf(result)), size+result.Resources.Len()
 		if size >= batchSize {
-			if err := v.check(ctx, v.run, batch, &v.problems); err != nil {
+			if err := v.check(ctx, batch); err != nil {
 				return err
 			}
 			batch, size = nil, 0
 		}
 	}
-	return v.check(ctx, v.run, batch, &v.problems)
+	return v.check(ctx, batch)
 }

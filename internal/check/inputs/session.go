@@ -82,16 +82,20 @@ func (s *Session) Close() {
 func (s *Session) Validate(ctx context.Context, built *api.Result) (diag.List, error) {
 	var warnings diag.Log
 	warnings.Add(s.warnings...)
-	run := s.checker.Start()
-	if err := s.check(ctx, run, []check.Target{TargetOf(built)}, &warnings); err != nil {
+	targets := []check.Target{TargetOf(built)}
+	if err := s.recall(ctx, targets, &warnings); err != nil {
 		return nil, err
 	}
-	return append(warnings.List(), run.Report().Diagnostics...), nil
+	report, err := s.checker.Check(ctx, targets...)
+	if err != nil {
+		return nil, err
+	}
+	return append(warnings.List(), report.Diagnostics...), nil
 }
 
-// check first gives each built target its previous objects.
-func (s *Session) check(ctx context.Context, run *check.Run, targets []check.Target, log *diag.Log) error {
-	err := parallel.For(len(targets), func(i int) (err error) {
+// recall gives each built target its previous objects.
+func (s *Session) recall(ctx context.Context, targets []check.Target, log *diag.Log) error {
+	return parallel.For(len(targets), func(i int) (err error) {
 		switch t := &targets[i]; {
 		case t.Loose:
 		case s.history == nil:
@@ -103,8 +107,4 @@ func (s *Session) check(ctx context.Context, run *check.Run, targets []check.Tar
 		}
 		return err
 	})
-	if err != nil {
-		return err
-	}
-	return run.Check(ctx, targets...)
 }
